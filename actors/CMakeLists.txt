@@ -8,7 +8,7 @@ umwelt_library(umwelt_rules
           actors/rules/relay
           actors/rules/mind ./state
           actors/rules/mind/loops ../..
-          actors/rules/place ./state ./stimuli ./context ./exits ./life ./travel
+          actors/rules/place ./state ./stimuli ./context ./exits ./life ./travel ./borders
           actors/rules/verbs
           actors/rules/scripting ./lua
   USES umwelt_proto absl::flat_hash_map absl::function_ref absl::inlined_vector fmt::fmt PkgConfig::icu-i18n PkgConfig::icu-uc)

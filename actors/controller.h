@@ -57,6 +57,8 @@ struct AttachParams {
   std::vector<v1::Command> unanswered;
   // The results that it has had. Those of soft commands are not stored, so a crash may lose them.
   v1::CommandLog answered;
+  // From the last frame that it had, if that has one.
+  std::shared_ptr<const v1::Continuation> continuation;
 };
 
 }  // namespace umwelt

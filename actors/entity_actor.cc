@@ -81,12 +81,13 @@ class EntityHandler {
   EntityHandler& operator=(const EntityHandler&) = delete;
 
   ~EntityHandler() {
-    if (player_ && frozen_) SendFrame(rules_.TakeFrame(true));
+    if (player_ && frozen_) SendLastFrame(false);
     DetachPlayer(Controller::DetachReason::kMoved);
   }
 
   void On(msg::Perceive& perceive) {
-    const bool moved = std::exchange(handle_, perceive.batch.self) != perceive.batch.self;
+    const bool moved = std::exchange(handle_, perceive.batch.self) != perceive.batch.self ||
+                       place_ != perceive.place;
     place_ = std::move(perceive.place);
     if (failed_) return;
     rules_.Receive(perceive.batch, Now());
@@ -182,7 +183,7 @@ class EntityHandler {
 
   void On(const msg::Relocated& relocated) {
     if (!player_) return;
-    SendFrame(rules_.TakeFrame(true));
+    SendLastFrame(true);
     std::exchange(player_, nullptr)->controller->Relocated(relocated.relocation);
   }
 
@@ -299,7 +300,9 @@ class EntityHandler {
     rules_.Recall(std::exchange(player_->answered, {}));
     player_->controller->Attached(std::make_shared<LocalCommandSink>(address(), login_), login_,
                                   rules_.log());
-    rules_.Connect(player_->percepts, player_->login == 0, Now());
+    const auto continuation = std::exchange(player_->continuation, nullptr);
+    if (continuation == nullptr || !rules_.Continue(player_->percepts, *continuation, Now()))
+      rules_.Connect(player_->percepts, player_->login == 0, Now());
     if (auto notice =
             death_.Take(*rules_.senses().scene(), player_->login == 0, player_->percepts.text)) {
       Frame frame = rules_.TakeFrame();
@@ -310,6 +313,12 @@ class EntityHandler {
     for (v1::Command& command : std::exchange(player_->unanswered, {})) {
       rules_.Submit(std::move(command), Now());
     }
+  }
+
+  void SendLastFrame(bool left_place) {
+    Frame frame = rules_.TakeFrame(true);
+    if (!failed_) frame.continuation = rules_.SaveForNextActor(left_place, Now());
+    SendFrame(std::move(frame));
   }
 
   void SendFrame(Frame frame) {

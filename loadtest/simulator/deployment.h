@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "loadtest/simulator/bots/bot.h"
 #include "loadtest/simulator/cluster/machine.h"
@@ -22,11 +23,14 @@ struct Deployment {
              std::function<void(const std::string&)> watcher);
 
   bool has_dealers() const { return site.files.hosts() > 0; }
+  bool has_moor() const { return !site.files.landscapes().empty(); }
+  // Those that are not in instances.
+  std::vector<std::string> PlaceKeys() const;
   Machine& AnyMachine() { return machines[scheduler.random().Below(machines.size())]; }
 
   Scheduler scheduler;
   Timeline timeline;
-  Model model{timeline};
+  Model model;
   Network network;
   DatabaseHost database{network, kDatabaseHost, timeline, model};
   Site site;

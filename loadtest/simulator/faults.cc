@@ -181,8 +181,9 @@ class Strike {
   // shard.
   void Reload() {
     v1::World& files = deployment_.site.files;
+    const std::vector<std::string> keys = deployment_.PlaceKeys();
     const auto any_place = [&]() -> v1::Place& {
-      const std::string key = ring::kPlaces.at(random_.Below(ring::kPlaces.size()));
+      const std::string& key = keys.at(random_.Below(keys.size()));
       return *std::ranges::find(*files.mutable_places(), key, &v1::Place::key);
     };
     v1::Place& place = any_place();

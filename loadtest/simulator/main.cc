@@ -33,6 +33,7 @@ Runs clusters in simulated time, under faults that each seed picks, and checks t
 
 // A seed with the economy takes five times as long.
 constexpr uint64_t kSeedsPerEconomy = 5;
+constexpr uint64_t kLastDigitOfBorderSeeds = 3;
 
 struct Flags {
   std::optional<uint64_t> seeds;
@@ -78,7 +79,9 @@ v1::World LoadLayers(std::initializer_list<const char*> layers) {
 int Simulate(const Flags& flags) {
   const v1::World ring = LoadLayers({"loadtest/simulator/world"});
   const v1::World economy = LoadLayers({"loadtest/simulator/world", "loadtest/simulator/economy"});
+  const v1::World border = LoadLayers({"loadtest/simulator/world", "loadtest/simulator/border"});
   const auto world_of = [&](uint64_t seed) -> const v1::World& {
+    if (seed % 10 == kLastDigitOfBorderSeeds) return border;
     return seed % kSeedsPerEconomy == 0 ? economy : ring;
   };
   Report report;

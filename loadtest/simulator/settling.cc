@@ -51,6 +51,13 @@ Findings Unsettled(Deployment& deployment) {
   return findings;
 }
 
+load::EntityList WithMoorWhole(load::EntityList entities) {
+  for (load::FoundEntity& entity : entities) {
+    if (entity.holder.starts_with(ring::kMoor)) entity.holder = ring::kMoor;
+  }
+  return entities;
+}
+
 std::unique_ptr<Store> StoreOf(Deployment& deployment) {
   return OpenSimulatedStore(deployment.database.database(), std::make_unique<DatabaseLink>());
 }
@@ -69,7 +76,7 @@ Findings CheckStore(Deployment& deployment) {
   const absl::StatusOr<v1::AuditReport> audit = Audit(*store);
   read.Update(audit.status());
   if (!read.ok()) return {read.ToString()};
-  const load::EntityList entities = load::ListEntities(rows);
+  const load::EntityList entities = WithMoorWhole(load::ListEntities(rows));
   Findings findings = deployment.model.Discrepancies(entities);
   findings.insert(findings.end(), audit->problems().begin(), audit->problems().end());
   if (deployment.has_dealers())
@@ -80,12 +87,13 @@ Findings CheckStore(Deployment& deployment) {
 }
 
 absl::StatusOr<std::vector<v1::InspectResponse>> InspectPlaces(Deployment& deployment) {
-  std::vector<v1::InspectResponse> places(ring::kPlaces.size());
+  const std::vector<std::string> keys = deployment.PlaceKeys();
+  std::vector<v1::InspectResponse> places(keys.size());
   absl::Status status = deployment.AnyMachine().RunAdmin([&](Node& node) {
     absl::Status first_error;
     for (size_t i = 0; i < places.size(); ++i) {
       v1::InspectRequest request;
-      request.set_subject(ring::kPlaces.at(i));
+      request.set_subject(keys[i]);
       first_error.Update(node.RunAdmin(request, places[i]));
     }
     return first_error;
@@ -143,7 +151,7 @@ void CheckScene(const Bot& bot, const load::EntityList& entities, Findings& find
 Findings CheckPlaces(Deployment& deployment) {
   const absl::StatusOr<std::vector<v1::InspectResponse>> places = InspectPlaces(deployment);
   if (!places.ok()) return {"the Places cannot be inspected: " + places.status().ToString()};
-  const load::EntityList entities = load::ListEntities(*places);
+  const load::EntityList entities = WithMoorWhole(load::ListEntities(*places));
   Findings findings = deployment.model.Discrepancies(entities);
   for (std::string& finding : findings) finding += " (in memory, though the store is right)";
   if (!findings.empty()) return findings;

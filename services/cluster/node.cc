@@ -170,7 +170,8 @@ absl::StatusOr<v1::Row> Node::NewCharacterRow(const std::string& name, const std
   row.mutable_state()->set_name(name);
   row.mutable_state()->mutable_character()->set_newborn(true);
   if (playable->has_position() && start->key() == playable->start()) {
-    *row.mutable_state()->mutable_motion()->mutable_to() = playable->position();
+    *row.mutable_state()->mutable_motion()->mutable_to() =
+        ToProto(FromProto(playable->position()) - OriginOf(*start));
   }
   return row;
 }

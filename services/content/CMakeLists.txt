@@ -6,7 +6,7 @@ umwelt_library(umwelt_content
           services/content/mind
   USES umwelt_rules absl::statusor absl::strings PkgConfig::yaml-cpp)
 target_link_libraries(umwelt_content
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::libzstd PkgConfig::pugixml PkgConfig::zlib)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::icu-i18n PkgConfig::libzstd PkgConfig::pugixml PkgConfig::zlib)
 
 # Adds a file to EmbeddedFiles(), as `name`.
 macro(umwelt_embed name source)

@@ -194,6 +194,15 @@ v1::Ground PackGround(const TerrainGrid& grid, double cell) {
   return ground;
 }
 
+TerrainGrid UnpackGround(const v1::Ground& ground) {
+  TerrainGrid grid{static_cast<int>(ground.columns()),
+                   static_cast<int>(ground.rows()),
+                   {ground.terrains().begin(), ground.terrains().end()}};
+  for (int run = 0; run + 1 < ground.runs_size(); run += 2)
+    grid.cells.insert(grid.cells.end(), ground.runs(run + 1), ground.runs(run));
+  return grid;
+}
+
 std::optional<v1::Ground> ReadGround(const YamlValue& value, const Definitions& all) {
   FieldReader fields(value);
   const size_t before = value.problems().count();

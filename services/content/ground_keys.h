@@ -36,6 +36,7 @@ bool CheckGridSize(int64_t columns, int64_t rows, const YamlValue& user);
 
 // `cell` is in metres.
 v1::Ground PackGround(const TerrainGrid& grid, double cell);
+TerrainGrid UnpackGround(const v1::Ground& ground);
 
 // Nothing after reporting a problem.
 std::optional<v1::Ground> ReadGround(const YamlValue& value, const Definitions& all);

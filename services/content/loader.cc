@@ -18,6 +18,7 @@
 #include "services/content/definitions/scripts.h"
 #include "services/content/hosted.h"
 #include "services/content/kinds.h"
+#include "services/content/landscapes.h"
 #include "services/content/library.h"
 #include "services/content/map_keys.h"
 #include "services/content/mind/conditions.h"
@@ -118,8 +119,13 @@ class WorldReader {
         warnings_.Add(kinds.all().at(kind).source, std::move(message), std::move(remedy));
     }
     SetExitEntrances(world_);
-    WriteRegions(folder);
+    WriteRegions();
     AddHosted(definitions_, instanced_, world_);
+    ReadLandscapes(definitions_, terrains, world_);
+    if (world_.regions_size() > static_cast<int>(kMaxRegions)) {
+      problems_.Add({folder.native()}, fmt::format("there are more than {} regions", kMaxRegions),
+                    "Let several files share a `region`.");
+    }
   }
 
   const Problems& warnings() const { return warnings_; }
@@ -131,11 +137,11 @@ class WorldReader {
   }
 
  private:
-  std::array<DefinitionIndex*, 10> SharedSections() {
+  std::array<DefinitionIndex*, 11> SharedSections() {
     return {&definitions_.materials,  &definitions_.kinds,         &definitions_.influences,
             &definitions_.media,      &definitions_.doors,         &definitions_.topics,
             &definitions_.conditions, &definitions_.opportunities, &definitions_.interactions,
-            &definitions_.terrains};
+            &definitions_.terrains,   &definitions_.landscapes};
   }
 
   YamlValue BuiltIn(std::string_view section) const { return BuiltInSection(section, problems_); }
@@ -266,7 +272,7 @@ class WorldReader {
     return key;
   }
 
-  void WriteRegions(const std::filesystem::path& folder) {
+  void WriteRegions() {
     for (const auto& [key, value] : instanced_)
       *regions_.at(key).mutable_instanced() = ReadInstancing(value, definitions_);
     std::set<std::string> keys;
@@ -275,10 +281,6 @@ class WorldReader {
       v1::Region& region = *world_.add_regions() = regions_.at(key);
       region.set_key(key);
       if (region.name().empty()) region.set_name(TitleOfKey(key));
-    }
-    if (keys.size() > kMaxRegions) {
-      problems_.Add({folder.native()}, fmt::format("there are more than {} regions", kMaxRegions),
-                    "Let several files share a `region`.");
     }
   }
 

@@ -15,18 +15,6 @@
 namespace umwelt::content {
 namespace {
 
-// Empty after reporting a problem.
-std::filesystem::path FindMapFile(const YamlValue& map, const Definitions& all) {
-  const std::string name = map.Name();
-  if (name.empty()) return {};
-  std::filesystem::path file = tiled::NamedFile(map.source().file, name);
-  std::error_code error;
-  if (all.map_files.contains(std::filesystem::canonical(file, error))) return file;
-  map.Report(fmt::format("the world's folder has no map {}", Quote(name)),
-             "Put the .tmx, .tmj or .json file in the folder, and give its path from this file.");
-  return {};
-}
-
 // Its key in the world, in which case may differ. Empty after reporting a problem.
 std::string FindMapTerrain(const tiled::NamedTerrain& terrain, const Definitions& all,
                            Problems& problems) {
@@ -51,6 +39,17 @@ std::set<std::filesystem::path> CanonicalMapFiles(const FolderListing& listing) 
     if (!error) files.insert(std::move(file));
   }
   return files;
+}
+
+std::filesystem::path FindMapFile(const YamlValue& map, const Definitions& all) {
+  const std::string name = map.Name();
+  if (name.empty()) return {};
+  std::filesystem::path file = tiled::NamedFile(map.source().file, name);
+  std::error_code error;
+  if (all.map_files.contains(std::filesystem::canonical(file, error))) return file;
+  map.Report(fmt::format("the world's folder has no map {}", Quote(name)),
+             "Put the .tmx, .tmj or .json file in the folder, and give its path from this file.");
+  return {};
 }
 
 MapKeys GetMapKeys(FieldReader& fields) {

@@ -23,6 +23,10 @@ struct MapKeys {
 
 MapKeys GetMapKeys(FieldReader& fields);
 
+// The file that the value names, which must be one of the folder's. Empty after reporting a
+// problem.
+std::filesystem::path FindMapFile(const YamlValue& map, const Definitions& all);
+
 // Nothing without `map`, or after reporting a problem.
 std::optional<TerrainGrid> ReadMapCells(const MapKeys& keys, const Definitions& all);
 

@@ -9,13 +9,13 @@ namespace umwelt::content {
 
 // Those of entities, Places, services, minds and percepts.
 inline constexpr auto kWorldMethods = std::to_array<std::string_view>(
-    {"all",    "blame",        "block",     "blocks",   "cancel",      "contains",   "count_of",
-     "create", "destroy",      "distance",  "emit",     "enter",       "every",      "find",
-     "fits",   "id",           "influence", "instance", "is",          "is_clear",   "is_walkable",
-     "join",   "kill",         "leave",     "lift",     "move",        "mute",       "near",
-     "notify", "propose",      "say",       "schedule", "seems_to_be", "send",       "set_terrain",
-     "share",  "show",         "split",     "take",     "teleport",    "terrain_at", "unblock",
-     "under",  "walkable_near"});
+    {"all",         "blame",   "block",        "blocks",   "cancel",   "contains",    "count_of",
+     "create",      "destroy", "distance",     "emit",     "enter",    "every",       "find",
+     "fits",        "id",      "influence",    "instance", "is",       "is_clear",    "is_walkable",
+     "join",        "kill",    "leave",        "lift",     "move",     "mute",        "near",
+     "near_beyond", "notify",  "propose",      "say",      "schedule", "seems_to_be", "send",
+     "set_terrain", "share",   "show",         "split",    "take",     "teleport",    "terrain_at",
+     "unblock",     "under",   "walkable_near"});
 
 inline constexpr auto kIndexMethods =
     std::to_array<std::string_view>({"clear", "get", "range", "rank", "remove", "set", "size"});
@@ -41,6 +41,7 @@ inline constexpr auto kKeyArguments = std::to_array<KeyArgument>({
     {"find"},
     {"is"},
     {"near", KeyArgument::Sort::kKind, 2},
+    {"near_beyond", KeyArgument::Sort::kKind, 2},
     {"seems_to_be"},
     {"take"},
     {"enter", KeyArgument::Sort::kPlace},

@@ -11,12 +11,15 @@
 #include "actors/rules/commands/portion.h"
 #include "actors/rules/core/geometry.h"
 #include "actors/rules/core/ids.h"
+#include "actors/rules/core/verb.h"
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {
 
 struct Scene;
-struct Verb;
+
+// No rule runs for it. A Place prompts it, once its actor has walked into another Place's plot.
+inline const Verb kStepOver{.name = "step over"};
 
 struct Operand {
   Handle handle = Handle::kNone;

@@ -35,8 +35,12 @@ struct Frame {
   std::vector<v1::Result> results;
   // Usually null.
   std::shared_ptr<ForChannels> channels;
+  // Only in an actor's last frame. The session keeps it for the next actor.
+  std::shared_ptr<const v1::Continuation> continuation;
 
-  bool empty() const { return percepts.empty() && results.empty() && channels == nullptr; }
+  bool empty() const {
+    return percepts.empty() && results.empty() && channels == nullptr && continuation == nullptr;
+  }
 };
 
 }  // namespace umwelt

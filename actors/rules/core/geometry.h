@@ -1,4 +1,4 @@
-// Where things are within a Place, in metres from its centre.
+// Where things are within a Place, in metres from its centre, or from its landscape's.
 #pragma once
 
 #include <cmath>

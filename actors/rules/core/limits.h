@@ -26,6 +26,10 @@ inline constexpr int kMaxUnacknowledgedResults = 128;
 // The cells of one Place's ground, in all and along a side.
 inline constexpr int kMaxCells = 2048 * 2048;
 inline constexpr int kMaxCellsAcross = 8192;
+// The Places of a landscape, and those that are within its overlap of any one.
+inline constexpr int kMaxPlacesInLandscape = 1024;
+inline constexpr int kMaxNeighbours = 48;
+inline constexpr int kMaxCellsInLandscape = 4096 * 4096;
 // The terrains of one world. A cell takes one byte.
 inline constexpr int kMaxTerrains = 255;
 // The most creatures in a scene, and the most other things, unless a kind says otherwise.

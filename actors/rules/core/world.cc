@@ -77,6 +77,8 @@ World::World(v1::World content, std::map<std::string, ShardId> shards,
   for (uint32_t number = 0; number < content_.hosts(); ++number)
     host_places_.push_back(HostPlace(number));
   for (const v1::Place& host : host_places_) places_[PlaceId(host.key())] = &host;
+  for (const auto& each : content_.landscapes())
+    landscapes_.try_emplace(each.key(), content_, each);
   for (const auto& minima : content_.actions()) minima_[minima.verb()] = &minima;
   for (const auto& place : content_.places()) {
     places_[PlaceId(place.key())] = &place;

@@ -14,6 +14,7 @@
 #include "actors/rules/core/defaults.h"
 #include "actors/rules/core/hosting.h"
 #include "actors/rules/core/ids.h"
+#include "actors/rules/core/landscape.h"
 #include "actors/rules/core/verb.h"
 #include "umwelt/v1/state.pb.h"
 #include "umwelt/v1/world.pb.h"
@@ -85,6 +86,11 @@ class World {
   const v1::Door& door(std::string_view key) const;
   const v1::Place& place(std::string_view key) const;
 
+  // The Place must have a plot.
+  const Landscape& LandscapeOf(const v1::Place& place) const {
+    return landscapes_.at(place.plot().landscape());
+  }
+
   // The ids of the relays that are placed on a channel.
   const std::vector<EntityId>& PartsOf(const std::string& channel) const {
     return channels_.at(channel);
@@ -119,6 +125,7 @@ class World {
   std::vector<const v1::Medium*> sensed_media_;
   std::map<std::string, std::vector<EntityId>> channels_;
   std::unordered_map<EntityId, const v1::Place*> places_;
+  std::map<std::string, Landscape> landscapes_;
   const Rulebook rulebook_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include <absl/container/flat_hash_map.h>
 
@@ -16,6 +17,7 @@ class Pronouns {
  public:
   void OnCommand(const CommandIntent& intent);
   void OnVanished(std::span<const ThingPtr> things);
+  void Resume(PronounTargets named) { named_ = std::move(named); }
   PronounTargets In(const Scene& scene) const;
 
  private:

@@ -71,7 +71,10 @@ SensingEntity::SensingEntity(const World& world, const v1::Kind& kind, const v1:
 void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
   Prefetch(handles_.get(), sizeof(HandleTable));
   Prefetch(percept_writer_.get(), sizeof(PerceptWriter));
-  if (batch.self != handle()) exit_to_take_ = nullptr;
+  if (batch.self != handle() || batch.snapshot->place != senses_.snapshot()->place) {
+    exit_to_take_ = nullptr;
+    step_over_ = false;
+  }
   if (batch.steered != nullptr) Echo(*batch.steered);
   try {
     next_batch_ = batch.next;
@@ -87,8 +90,9 @@ void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
   }
   brain_input_.nutrition.Add(batch.nutrition);
   if (batch.exit_to_take != nullptr) exit_to_take_ = batch.exit_to_take;
+  step_over_ |= batch.step_over;
   if (batch.result) OnResult(*batch.result, now);
-  if (batch.result || exit_to_take_ != nullptr) Advance(now);
+  if (batch.result || prompt_waits()) Advance(now);
 }
 
 // An echo tells of no hard change, so it need not wait for a command's commit as percepts do.
@@ -202,32 +206,6 @@ void SensingEntity::Decide(v1::Order order, BrainIntent brain_intent, Time now) 
   if (command_) command_->brain_intent = std::move(brain_intent);
 }
 
-void SensingEntity::Connect(PerceptOptions options, bool resuming, Time now) {
-  NoteInput(now);
-  if (!handles_) {
-    senses_.LocateExits();
-    Refresh(now);
-    handles_ = std::make_unique<HandleTable>();
-    handles_->Enter(*senses_.scene());
-  }
-  percept_writer_ = std::make_unique<PerceptWriter>(world_, senses_, *handles_, options);
-  percept_writer_->WriteView(now, Length::kShort, true);
-  if (resuming) percept_writer_->WriteMemories(senses_.memory().Held(nullptr, now));
-  if (brain_input_.known != nullptr) {
-    v1::Percept percept;
-    *percept.mutable_known() = *brain_input_.known;
-    WriteTold(std::move(percept), now);
-  }
-  for (v1::Percept& note : std::exchange(unsent_notes_, {})) WriteTold(std::move(note), now);
-  if (voice_) for_channels().listener = voice_->Listener();
-}
-
-void SensingEntity::Disconnect() {
-  percept_writer_.reset();
-  waiting_.clear();
-  frame_ = {};
-}
-
 Frame SensingEntity::TakeFrame(bool everything) {
   if (everything || !busy() || (percept_writer_ && percept_writer_->size() >= kMaxHeldPercepts)) {
     ReleasePercepts();
@@ -242,7 +220,7 @@ BrainInput SensingEntity::TakeBrainInput() {
 
 void SensingEntity::Advance(Time now) {
   if (!busy() && percept_writer_) percept_writer_->Advance(now);
-  if (!busy() && exit_to_take_ != nullptr && now >= ready_) BeginToTakeExit();
+  if (!busy() && prompt_waits() && now >= ready_) BeginPrompted();
   while (!busy() && !waiting_.empty() && now >= ready_) {
     const v1::Command command = std::move(waiting_.front());
     waiting_.erase(waiting_.begin());
@@ -257,7 +235,7 @@ void SensingEntity::Advance(Time now) {
 std::optional<Time> SensingEntity::NextDue() const {
   if (busy()) return std::nullopt;
   const std::optional<Time> writing = percept_writer_ ? percept_writer_->NextDue() : std::nullopt;
-  if (waiting_.empty() && exit_to_take_ == nullptr) return writing;
+  if (waiting_.empty() && !prompt_waits()) return writing;
   return std::min(ready_, writing.value_or(ready_));
 }
 
@@ -334,10 +312,13 @@ void SensingEntity::Begin(const v1::Command& command, Time now) {
   if (intent.target != nullptr) command_->target = OperandOf(*intent.target, senses_.disposition());
 }
 
-void SensingEntity::BeginToTakeExit() {
-  const CommandIntent intent{.verb = world_.FindVerb("go"),
-                             .words = std::exchange(exit_to_take_, nullptr)->direction()};
-  const bool may_cost = player_ && senses_.snapshot()->sources.size() > kFreeInvolved;
+void SensingEntity::BeginPrompted() {
+  const v1::Exit* exit = std::exchange(exit_to_take_, nullptr);
+  step_over_ = false;
+  const CommandIntent intent{.verb = exit != nullptr ? world_.FindVerb("go") : &kStepOver,
+                             .words = exit != nullptr ? exit->direction() : ""};
+  const bool may_cost =
+      exit != nullptr && player_ && senses_.snapshot()->sources.size() > kFreeInvolved;
   involved_ = may_cost ? ThingsInvolved(intent, *senses_.scene(), *senses_.snapshot()) : 0;
   ReleasePercepts();
   in_flight_ = std::make_unique<const CommandIntent>(intent);

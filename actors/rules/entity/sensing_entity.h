@@ -60,6 +60,11 @@ class SensingEntity {
 
   // A client has connected, and gets a view. One who is resuming also gets the sensory memory.
   void Connect(PerceptOptions options, bool resuming, Time now);
+  // In place of Connect, for a client whose scene goes on from the character's last actor. Returns
+  // false, and does nothing, if it cannot.
+  bool Continue(PerceptOptions options, const v1::Continuation& continuation, Time now);
+  // For that. Null outside a landscape. `stepped` is whether the entity has left its Place.
+  std::shared_ptr<const v1::Continuation> SaveForNextActor(bool stepped, Time now) const;
   // Commands that have not begun are dropped, for the player to send again.
   void Disconnect();
 
@@ -93,7 +98,10 @@ class SensingEntity {
   // `scene` becomes the one in which the names were found.
   CommandIntent Interpret(v1::Command command, std::shared_ptr<const Scene>& scene, Time now);
   void Begin(const v1::Command& command, Time now);
-  void BeginToTakeExit();
+  void BeginPrompted();
+  bool prompt_waits() const { return exit_to_take_ != nullptr || step_over_; }
+  void StartWriting(PerceptOptions options, Time now);
+  void WriteUnsent(Time now);
   void WriteTold(v1::Percept percept, Time now);
   void TranslateForPlayer(v1::Data& data) const;
   // An Order's data, with the Place's handles. Null if there is none, or `refusal` has been set.
@@ -124,8 +132,9 @@ class SensingEntity {
   Time last_input_;
 
   std::vector<v1::Command> waiting_;
-  // As in StimulusBatch. It goes before the commands that are waiting.
+  // As in StimulusBatch. Either goes before the commands that are waiting.
   const v1::Exit* exit_to_take_ = nullptr;
+  bool step_over_ = false;
   std::unique_ptr<ResolvedCommand> command_;
   // The command that the Place is running.
   std::unique_ptr<const CommandIntent> in_flight_;

@@ -43,6 +43,14 @@ struct Axis {
   int64_t next = 0;
 };
 
+std::shared_ptr<const Ground> MapOf(const World& world, const Landscape& landscape) {
+  return landscape.map().Get(true, [&] {
+    Ground map(world, landscape.definition().ground());
+    map.Share();  // So that no copy takes the chunks for its own.
+    return map;
+  });
+}
+
 }  // namespace
 
 std::optional<TerrainId> FindTerrain(const World& world, std::string_view key) {
@@ -57,12 +65,26 @@ double Passes(const v1::Terrain& terrain, std::string_view medium) {
   return given != nullptr ? given->gain() : terrain.passes_others();
 }
 
+CellBox CellsOf(const v1::Place& place) {
+  const v1::Plot& plot = place.plot();
+  const auto cell = [](uint32_t column, uint32_t row) {
+    return Cell{static_cast<int>(column), static_cast<int>(row)};
+  };
+  if (!place.has_plot()) return {{}, cell(place.ground().columns() - 1, place.ground().rows() - 1)};
+  return {cell(plot.column(), plot.row()),
+          cell(plot.column() + plot.columns() - 1, plot.row() + plot.rows() - 1)};
+}
+
 Ground::Ground(const World& world, const v1::Place& place)
+    : Ground(place.has_plot() ? *MapOf(world, world.LandscapeOf(place))
+                              : Ground(world, place.ground())) {}
+
+Ground::Ground(const World& world, const v1::Ground& drawn)
     : terrains_(&world.content().terrains()),
-      columns_(static_cast<int>(place.ground().columns())),
-      rows_(static_cast<int>(place.ground().rows())),
+      columns_(static_cast<int>(drawn.columns())),
+      rows_(static_cast<int>(drawn.rows())),
       chunk_columns_((columns_ + kChunkSide - 1) / kChunkSide),
-      cell_size_(place.ground().cell()),
+      cell_size_(drawn.cell()),
       chunks_(ChunkOf({columns_ - 1, rows_ - 1}) + 1) {
   std::vector<Gains> gains;
   for (const v1::Medium& medium : world.content().media()) {
@@ -73,13 +95,13 @@ Ground::Ground(const World& world, const v1::Place& place)
   gains_ = std::make_shared<const std::vector<Gains>>(std::move(gains));
 
   std::vector<TerrainId> ids;
-  for (const std::string& key : place.ground().terrains()) {
+  for (const std::string& key : drawn.terrains()) {
     const std::optional<TerrainId> id = FindTerrain(world, key);
     if (!id) throw std::out_of_range("the world has no terrain \"" + key + '"');
     ids.push_back(*id);
   }
   for (auto& chunk : chunks_) chunk = std::make_shared<Chunk>(Chunk{version_});
-  const auto& runs = place.ground().runs();
+  const auto& runs = drawn.runs();
   Cell cell;
   for (int run = 0; run + 1 < runs.size(); run += 2) {
     const TerrainId id = ids.at(runs[run]);

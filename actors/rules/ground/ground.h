@@ -1,11 +1,13 @@
 // A Place's cells, and how much of a stimulus gets through those on a line.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/core/geometry.h"
@@ -20,6 +22,9 @@ using TerrainId = uint8_t;
 std::optional<TerrainId> FindTerrain(const World& world, std::string_view key);
 // The share of a stimulus that is left after one cell's width of the terrain.
 double Passes(const v1::Terrain& terrain, std::string_view medium);
+
+// The cells that a Place with ground runs.
+CellBox CellsOf(const v1::Place& place);
 
 // One end of a line over the ground.
 struct LineEnd {
@@ -39,8 +44,9 @@ class Ground {
     Cell obstacle;
   };
 
-  // The Place must have ground.
+  // The Place must have ground. For one in a landscape, this is all of the landscape.
   Ground(const World& world, const v1::Place& place);
+  Ground(const World& world, const v1::Ground& drawn);
 
   int columns() const { return columns_; }
   int rows() const { return rows_; }
@@ -65,8 +71,13 @@ class Ground {
   const v1::Terrain& TerrainAt(Cell cell) const { return (*terrains_)[IdAt(cell)]; }
   void Set(Cell cell, TerrainId terrain);
 
+  // Nobody can walk in these, whatever their terrain.
+  void SetBarred(std::vector<CellBox> barred) { barred_ = std::move(barred); }
   // As in Terrain.speed. Zero outside the ground.
-  double SpeedAt(Cell cell) const { return Contains(cell) ? TerrainAt(cell).speed() : 0; }
+  double SpeedAt(Cell cell) const {
+    const auto bars = [cell](const CellBox& box) { return box.Contains(cell); };
+    return Contains(cell) && std::ranges::none_of(barred_, bars) ? TerrainAt(cell).speed() : 0;
+  }
   // False only if every cell of the box is as it was in the copy with that version.
   bool MayHaveChanged(CellBox box, uint64_t since_version) const;
 
@@ -110,6 +121,7 @@ class Ground {
   double cell_size_;
   uint64_t version_ = 1;
   std::vector<std::shared_ptr<Chunk>> chunks_;
+  std::vector<CellBox> barred_;
 };
 
 }  // namespace umwelt

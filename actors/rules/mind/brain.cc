@@ -17,7 +17,7 @@ constexpr int kMaxBeatsMissed = 30;
 
 void RememberLoop(const Cycle& cycle) {
   const Scene& scene = cycle.scene();
-  const std::string_view here = scene.sees ? scene.place->key() : std::string_view();
+  const std::string_view here = scene.sees ? WholeKeyOf(*scene.place) : std::string_view();
   if (cycle.memory.Text("here") != here) cycle.memory.Set("here", std::string(here));
   for (const Sensation& sensation : cycle.input.noticed) {
     if (!sensation.ended && !sensation.impression.what.empty())

@@ -79,8 +79,8 @@ bool Passes(const v1::Clause& clause, const Cycle& cycle, const Thing* object) {
       });
     case v1::Clause::TEST_AT:
       return std::ranges::any_of(clause.keys(), [&](const std::string& key) {
-        return key == scene.place->key() ||
-               (key == kHome && cycle.mind.routes.home() == scene.place);
+        return key == WholeKeyOf(*scene.place) ||
+               (key == kHome && IsSamePlace(cycle.mind.routes.home(), scene.place));
       });
     case v1::Clause::TEST_SEEMS: {
       if (object == nullptr) return false;

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/core/verb.h"
 #include "actors/rules/ground/ground.h"
 #include "actors/rules/mind/state/fading.h"
@@ -36,7 +37,7 @@ const OrderedWalk* SameWalk(const Cycle& cycle, std::string_view verb, Vec spot)
   const std::optional<OrderedWalk>& last = cycle.mind.last_walk;
   const double near_enough =
       std::max(kNearEnoughMetres, Distance(cycle.position(), spot) * kNearEnoughShare);
-  const bool same = last && last->place == cycle.scene().place && last->verb == verb &&
+  const bool same = last && ShareFloor(*last->place, *cycle.scene().place) && last->verb == verb &&
                     Distance(last->spot, spot) <= near_enough;
   return same ? &*last : nullptr;
 }
@@ -246,11 +247,22 @@ KnownRoutes::Route KnownWay(const Cycle& cycle, const v1::Place& goal) {
 
 std::optional<Decision> HeadFor(const Cycle& cycle, const LoopPriority& priority,
                                 const v1::Place& goal) {
-  if (cycle.mind.beliefs.Fears(goal)) return std::nullopt;
-  const KnownRoutes::Route way = PlanWay(cycle, goal, true);
-  if (way.empty() || cycle.mind.kind.speed() <= 0) return std::nullopt;
-  Decision decision = LeaveBy(cycle, priority, *cycle.scene().FindWay(way.front()->direction()));
-  decision.title = fmt::format("{}: go to {}", priority.loop, goal.key());
+  const Scene& scene = cycle.scene();
+  if (cycle.mind.beliefs.Fears(goal) || cycle.mind.kind.speed() <= 0 ||
+      IsSamePlace(scene.place, &goal)) {
+    return std::nullopt;
+  }
+  std::optional<Decision> decision;
+  if (ShareFloor(*scene.place, goal)) {
+    if (cycle.mind.routes.MayRoam(goal))
+      decision = WalkTo(cycle, priority, BoundsOf(goal).centre());
+  } else if (const KnownRoutes::Route way = PlanWay(cycle, goal, true); !way.empty()) {
+    // An exit that is not among the ways is beyond a border.
+    const Way* here = FindBy(scene.ways, way.front(), &Way::exit);
+    decision = here != nullptr ? LeaveBy(cycle, priority, *here)
+                               : WalkTo(cycle, priority, FromProto(way.front()->position()));
+  }
+  if (decision) decision->title = fmt::format("{}: go to {}", priority.loop, WholeKeyOf(goal));
   return decision;
 }
 

@@ -44,6 +44,7 @@ Motion Precision::Follow(const Motion& truth, Time now, uint64_t seed) const {
 
 uint64_t ErrorSeed(const PerceptionState& source, uint64_t secret) {
   const PerceptionState& root = (source.relay_end ? *source.relay_end : source).outermost();
+  if (root.secret != 0) secret = root.secret;
   if (root.SeemsCreature()) return Mix(secret, Raw(root.known_as));
   const Vec spot = root.motion.resting() ? root.motion.to : root.motion.from;
   return Mix(Mix(secret, std::bit_cast<uint64_t>(spot.x)), std::bit_cast<uint64_t>(spot.y));

@@ -25,7 +25,13 @@ Perceiver::Perceiver(const World& world, const v1::Kind& kind, uint64_t seed,
 
 SceneChanges Perceiver::Receive(const StimulusBatch& batch, Time now) {
   const bool entered = batch.self != self_;
+  const bool stepped = !entered && batch.snapshot->place != snapshot_->place;
   if (entered) Enter(batch.self);
+  if (stepped) {
+    tracker_.Reorder();
+    stepped_at_ = batch.time;
+    stale_ = true;
+  }
   if (batch.snapshot != snapshot_ || !batch.bursts.empty()) {
     Prefetch(sense_model_.get(), sizeof(SenseModel));
     Prefetch(bursts_);
@@ -45,7 +51,7 @@ SceneChanges Perceiver::Receive(const StimulusBatch& batch, Time now) {
   if (changed || stale_) UpdateSenseModel();
   if (batch.glimpse != nullptr) glimpse_ = batch.glimpse;
 
-  SceneChanges changes;
+  SceneChanges changes{.stepped = stepped, .surroundings_changed = stepped};
   const Deeds deeds = DeedsAround(batch);
   if (NoteActors(batch) || changed || stale_ || behind_) {
     const Extent extent = ExtentFor(batch, now);

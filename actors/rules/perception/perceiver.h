@@ -1,6 +1,7 @@
 // An entity's senses.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -8,12 +9,15 @@
 #include <utility>
 #include <vector>
 
+#include <absl/functional/function_ref.h>
+
 #include "actors/rules/perception/attention.h"
 #include "actors/rules/perception/event_series.h"
 #include "actors/rules/perception/forecast.h"
 #include "actors/rules/perception/recent_events.h"
 #include "actors/rules/perception/recognition.h"
 #include "umwelt/v1/admin.pb.h"
+#include "umwelt/v1/cluster.pb.h"
 
 namespace umwelt {
 
@@ -79,6 +83,14 @@ class Perceiver {
   std::vector<Sensation> Noticed(Time now) const;
   // The view through the exit that the observer has just looked at, if that let light through.
   std::optional<ExitView> TakeExitView();
+
+  // In perceiver_continuation.cc. Resume must follow the first batch, and returns the client's
+  // handle for each thing that it still has. Refresh must follow that.
+  void Save(v1::Continuation& continuation, absl::FunctionRef<Handle(Handle)> to_client) const;
+  std::map<Handle, Handle> Resume(const v1::Continuation& continuation);
+  // The id of what is in the scene under this handle, and the reverse. Either may be kNone.
+  EntityId IdOf(Handle handle) const;
+  Handle HandleOf(EntityId id) const;
 
   Handle handle() const { return self_; }
   // Null until the first batch. It is put together when it is asked for.
@@ -158,6 +170,7 @@ class Perceiver {
   // From the last batch.
   Handle self_ = Handle::kNone;
   Time time_;
+  Time stepped_at_;
   std::shared_ptr<const StimulusSnapshot> snapshot_;
   std::shared_ptr<const Sources> at_hand_;
   std::shared_ptr<const v1::Glimpse> glimpse_;

@@ -112,7 +112,9 @@ std::optional<SensedEvent> Perceiver::SenseEvent(const Burst::Deed& deed,
   if (best == nullptr || !model.Notices(*best, reception)) return std::nullopt;
   if (unattended && reception.value < kEarshot) return std::nullopt;
   const uint64_t id = best->stimulus.id();
-  if (best->stimulus.hops() > 0 && recent_.Contains(id)) return std::nullopt;
+  // One who steps over a border may meet what it has just perceived on the other side.
+  const bool may_repeat = best->stimulus.hops() > 0 || time_ - stepped_at_ < kLongestLapse;
+  if (may_repeat && recent_.Contains(id)) return std::nullopt;
 
   EventPtr perceived = PerceiveEvent(model, reader_, *best, reception, resolver);
   if (single) ShareReading(*best, model, reader_, resolver, reception, perceived);

@@ -12,7 +12,8 @@ std::vector<Way> WaysOutOf(const World& world, const v1::Place& place) {
   std::vector<Way> ways;
   for (const v1::Exit& exit : place.exits()) {
     if (exit.hidden()) continue;
-    ways.push_back({.exit = &exit, .border = world.place(exit.to()).region() != place.region()});
+    ways.push_back(
+        {.exit = &exit, .border = WholeRegionOf(world.place(exit.to())) != WholeRegionOf(place)});
   }
   return ways;
 }
@@ -159,6 +160,8 @@ bool Perceiver::UpdateWays(bool observer_changed) {
   Scene& scene = surroundings_;
   const v1::Place& place = *snapshot_->place;
   if (std::exchange(scene.place, &place) != &place) scene.ways = WaysOutOf(world_, place);
+  // Those beyond a border come and go.
+  if (place.has_plot()) scene.hidden_doors.clear();
   if (scene.hidden_doors.empty()) {
     for (const SourcePtr& door : *snapshot_->doors) {
       if (door->exit->hidden()) scene.hidden_doors.push_back(HiddenDoor(*door));

@@ -16,6 +16,8 @@ using Aliases = std::map<Handle, ThingPtr>;
 struct SceneChanges {
   // The observer is in a new Place, so only `events` and `noticed` are filled in.
   bool entered = false;
+  // It has stepped over a border, and its scene goes on.
+  bool stepped = false;
   // The observer has gained or lost sight of the Place.
   bool sight_changed = false;
   bool surroundings_changed = false;

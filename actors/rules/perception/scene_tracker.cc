@@ -329,6 +329,21 @@ void SceneTracker::Update(const Input& input, Attention& attention, SceneChanges
   if (entries_.capacity() > kFewEntries + (entries_.size() * 3 / 2)) entries_.shrink_to_fit();
 }
 
+void SceneTracker::Reorder(std::span<const Handle> first) {
+  const auto listed = static_cast<uint32_t>(first.size());
+  sightings_ = listed;
+  for (Entry& entry : entries_) {
+    entry.visit = 0;
+    entry.sighted = ++sightings_;
+  }
+  for (uint32_t rank = 0; rank < listed; ++rank) {
+    if (const size_t index = IndexOf(first[rank]); index < entries_.size())
+      entries_[index].sighted = rank;
+  }
+  std::ranges::sort(entries_, {}, &Entry::sighted);
+  Reindex();
+}
+
 size_t SceneTracker::IndexOf(Handle handle) const {
   if (index_.empty()) return std::ranges::find(entries_, handle, &Entry::handle) - entries_.begin();
   const auto found = index_.find(handle);

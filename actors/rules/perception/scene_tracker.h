@@ -86,6 +86,9 @@ class SceneTracker {
   explicit SceneTracker(size_t limit) : limit_(limit) {}
 
   void Update(const Input& input, Attention& attention, SceneChanges& changes);
+  // Gives the scene this order, and leaves any others after these. Visits are then the order of
+  // whatever comes later, so this must be called when they are another Place's.
+  void Reorder(std::span<const Handle> first = {});
   void Clear() { *this = SceneTracker(limit_); }
 
   // In the order of the scene.

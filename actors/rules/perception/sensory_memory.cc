@@ -84,6 +84,19 @@ std::vector<SensoryMemory::Content> SensoryMemory::Held(const v1::Sense* sense, 
   return contents;
 }
 
+std::vector<std::pair<const v1::Sense*, EventPtr>> SensoryMemory::Events() const {
+  std::vector<std::pair<const v1::Sense*, EventPtr>> events;
+  for (const Ring& ring : rings_) {
+    for (size_t i = 0; i < ring.entries.size(); ++i) {
+      const Content& content = ring.entries[(ring.head + i) % ring.entries.size()].content;
+      if (const auto* event = std::get_if<EventPtr>(&content))
+        events.emplace_back(ring.sense, *event);
+    }
+  }
+  std::ranges::stable_sort(events, {}, [](const auto& each) { return each.second->time; });
+  return events;
+}
+
 std::vector<SensoryMemory::Content> SensoryMemory::Consult(const v1::Sense* sense, Time now) {
   for (Ring& ring : rings_) {
     if (sense != nullptr && ring.sense != sense) continue;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -32,6 +33,8 @@ class SensoryMemory {
 
   // What has not expired, oldest first. A null `sense` is all of them.
   std::vector<Content> Held(const v1::Sense* sense, Time now) const;
+  // Every event that has not been pruned, oldest first, with the sense that has it.
+  std::vector<std::pair<const v1::Sense*, EventPtr>> Events() const;
   // Like Held, but also extends the entries' lives.
   std::vector<Content> Consult(const v1::Sense* sense, Time now);
 

@@ -12,12 +12,23 @@
 namespace umwelt {
 
 GroundWriter::GroundWriter(const World& world, const Perceiver& senses)
-    : world_(world), senses_(senses), sight_(world, senses) {
+    : world_(world), senses_(senses), sight_(std::in_place, world, senses) {
   const v1::Place& place = *senses.snapshot()->place;
   if (!place.ground().public_map()) return;
   public_map_ = PublicMap::Of(world, place);
   unsent_tiles_.resize(public_map_->tile_count());
   std::iota(unsent_tiles_.begin(), unsent_tiles_.end(), size_t{0});
+}
+
+void GroundWriter::Save(v1::Continuation& continuation) const {
+  continuation.mutable_terrains()->Assign(terrains_.begin(), terrains_.end());
+  continuation.set_has_map(unsent_tiles_.empty());
+}
+
+void GroundWriter::Resume(const v1::Continuation& continuation) {
+  terrains_.assign(continuation.terrains().begin(), continuation.terrains().end());
+  if (continuation.has_map()) unsent_tiles_.clear();
+  known_.NoteForgotten();
 }
 
 void GroundWriter::Write(Time now, bool more_to_come, std::vector<EncodedPercept>& percepts) {
@@ -78,7 +89,7 @@ std::vector<Cell> GroundWriter::LookForNews() {
            public_map_->drawn().IdAt(cell) != ground.IdAt(cell);
   };
   std::vector<Cell> news;
-  sight_.Look(is_news, [&](Cell cell) {
+  sight_->Look(is_news, [&](Cell cell) {
     known_.Set(cell, ground.IdAt(cell));
     news.push_back(cell);
   });

@@ -1,4 +1,4 @@
-// Tells one player of the ground of one Place.
+// Tells one player of the ground of one Place, or of one landscape.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +23,12 @@ class GroundWriter {
   // The observer's Place must have ground.
   GroundWriter(const World& world, const Perceiver& senses);
 
+  // The observer has stepped over a border, so the cells come from another Place.
+  void OnStepped() { sight_.emplace(world_, senses_); }
+  // For a player who keeps the cells that an earlier writer has sent.
+  void Save(v1::Continuation& continuation) const;
+  void Resume(const v1::Continuation& continuation);
+
   // Adds percepts for what is new. If another call is sure to come, some or all may wait for it.
   void Write(Time now, bool more_to_come, std::vector<EncodedPercept>& percepts);
   // Adds the next share of a public map, if that is due.
@@ -43,7 +49,8 @@ class GroundWriter {
 
   const World& world_;
   const Perceiver& senses_;
-  GroundSight sight_;
+  // Always present.
+  std::optional<GroundSight> sight_;
   // On a public map, only the cells that have been seen to differ from it.
   KnownGround known_;
   // Null unless the map is public.

@@ -10,6 +10,19 @@ void HandleTable::Enter(const Scene& scene) {
   for (const ThingPtr& thing : scene.things) Add(*thing);
 }
 
+void HandleTable::Resume(const Scene& scene, const std::map<Handle, Handle>& given,
+                         uint64_t last_made) {
+  *this = {};
+  last_made_ = last_made;
+  for (const auto& [handle, alias] : given) {
+    to_player_[handle] = alias;
+    if (alias != handle) from_alias_[alias] = handle;
+  }
+  for (const ThingPtr& thing : scene.things) {
+    if (!given.contains(thing->handle)) Add(*thing);
+  }
+}
+
 void HandleTable::Add(const Thing& thing) {
   Handle given = thing.known_as;
   const auto old = std::ranges::find(remembered_, given, &std::pair<Handle, Handle>::first);

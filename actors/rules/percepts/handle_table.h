@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -21,6 +22,9 @@ class HandleTable {
 
   // Begins again with the things of a new Place.
   void Enter(const Scene& scene);
+  // Goes on from an earlier table, which had `given` these handles for some of the things.
+  void Resume(const Scene& scene, const std::map<Handle, Handle>& given, uint64_t last_made);
+  uint64_t last_made() const { return last_made_; }
   void Add(const Thing& thing);
   void Remove(const Thing& thing);
 

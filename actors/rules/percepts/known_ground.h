@@ -26,6 +26,8 @@ class KnownGround {
     return (*cached_)[WithinChunk(cell)];
   }
   void Set(Cell cell, TerrainId terrain);
+  // The player has cells that this never had.
+  void NoteForgotten() { has_forgotten_ = true; }
   bool has_forgotten() const { return has_forgotten_; }
 
  private:

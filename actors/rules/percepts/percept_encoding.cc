@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "actors/rules/core/landscape.h"
 #include "actors/rules/core/limits.h"
 #include "actors/rules/narration/noun_phrases.h"
 #include "umwelt/v1/game.pb.h"
@@ -96,7 +97,7 @@ void PerceptEncoder::Encode(const Sensation& sensation, v1::Sensation& out) cons
 
 void PerceptEncoder::Encode(const Scene& scene, v1::Surroundings& out) const {
   if (scene.sees) {
-    out.set_key(scene.place->key());
+    out.set_key(WholeKeyOf(*scene.place));
     out.set_name(scene.place->name());
     out.set_description(scene.place->description());
     *out.mutable_extent() = scene.place->extent();

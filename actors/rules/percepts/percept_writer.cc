@@ -88,6 +88,7 @@ void PerceptWriter::WriteView(Time now, Length length, bool arrived) {
   const PerceptEncoder encoder = EncoderAt(now);
   const size_t count = scene.things.size();
   motions_.Clear();
+  told_place_ = scene.place;
   for (size_t first = 0; first < count; first += kViewChunkThings) {
     const size_t last = std::min(count, first + kViewChunkThings);
     v1::Percept percept;
@@ -128,9 +129,38 @@ void PerceptWriter::StartGround(Time now) {
   ground_->Write(now, moving, percepts_);
 }
 
+void PerceptWriter::WriteSince(const v1::Continuation& continuation, Time now) {
+  std::set<uint64_t> had;
+  for (const v1::Continuation::Sighted& sighted : continuation.things())
+    had.insert(sighted.handle());
+  for (const ThingPtr& thing : senses_.scene()->things)
+    WriteThing(thing, had.erase(Raw(handles_.ToPlayer(thing->handle))) == 0, now);
+  for (const uint64_t handle : had) {
+    v1::Percept percept;
+    percept.set_vanished(handle);
+    Add(std::move(percept), now);
+  }
+  told_place_ = world_.FindPlace(EntityId{continuation.place()});
+  WriteSurroundings(now);
+  ground_ = std::make_unique<GroundWriter>(world_, senses_);
+  ground_->Resume(continuation);
+  ground_->Write(now, false, percepts_);
+}
+
+void PerceptWriter::WriteSurroundings(Time now) {
+  const Scene& scene = senses_.surroundings();
+  v1::Percept percept;
+  EncoderAt(now).Encode(scene, *percept.mutable_surroundings());
+  const bool elsewhere = !IsSamePlace(std::exchange(told_place_, scene.place), scene.place);
+  if (elsewhere && scene.sees && options_.text)
+    percept.set_text(JoinLines({scene.place->name(), scene.place->description()}));
+  Add(std::move(percept), now);
+}
+
 // In this order, every handle in an event is in the client's scene when the event comes.
 void PerceptWriter::WriteChanges(const SceneChanges& changes, Time now) {
   if (changes.entered) WriteView(now, Length::kShort, true);
+  if (changes.stepped) ground_->OnStepped();
   for (const ThingPtr& thing : changes.appeared) motions_.Spend(WriteThing(thing, true, now));
   for (const ThingPtr& thing : changes.changed) motions_.Spend(WriteThing(thing, false, now));
   for (const ThingPtr& thing : changes.moved) {
@@ -199,11 +229,7 @@ void PerceptWriter::WriteEvent(const Event& event) {
 }
 
 void PerceptWriter::WriteOtherChanges(const SceneChanges& changes, Time now) {
-  if (changes.surroundings_changed) {
-    v1::Percept percept;
-    EncoderAt(now).Encode(senses_.surroundings(), *percept.mutable_surroundings());
-    Add(std::move(percept), now);
-  }
+  if (changes.surroundings_changed) WriteSurroundings(now);
   const bool may_need_words = !changes.appeared.empty() || !changes.vanished.empty() ||
                               !changes.recognised.empty() || !changes.reclassified.empty();
   if (options_.text && may_need_words) {

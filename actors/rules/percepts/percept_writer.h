@@ -42,6 +42,8 @@ class PerceptWriter {
 
   // `arrived` is as in v1::View.
   void WriteView(Time now, Length length = Length::kShort, bool arrived = false);
+  // In place of a view: how the scene differs from the one that the player still has.
+  void WriteSince(const v1::Continuation& continuation, Time now);
   void WriteChanges(const SceneChanges& changes, Time now);
   // Reports the ground that has come into sight, and what has moved, as far as their budgets allow.
   // `next` is as in StimulusBatch.
@@ -67,6 +69,7 @@ class PerceptWriter {
   void StartGround(Time now);
   size_t WriteThing(const ThingPtr& thing, bool appeared, Time now);
   void WriteEvent(const Event& event);
+  void WriteSurroundings(Time now);
   void WriteOtherChanges(const SceneChanges& changes, Time now);
   v1::Percept PerceptOf(const Event& event, const PerceptEncoder& encoder) const;
 
@@ -74,6 +77,8 @@ class PerceptWriter {
   const Perceiver& senses_;
   const HandleTable& handles_;
   const PerceptOptions options_;
+  // The Place that the player was last told of.
+  const v1::Place* told_place_ = nullptr;
   MotionBudget motions_;
   std::unique_ptr<GroundWriter> ground_;
   std::vector<EncodedPercept> percepts_;

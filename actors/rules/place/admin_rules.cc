@@ -62,7 +62,9 @@ v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now) {
   report.set_kind(state.kind());
   report.set_name(state.name().empty() ? world.kind(state.kind()).name() : state.name());
   if (IsPlace(EntityId{row.parent()})) {
-    *report.mutable_position() = ToProto(FromProto(state.motion()).At(now));
+    const v1::Place* place = world.FindPlace(EntityId{row.parent()});
+    const Vec origin = place != nullptr ? OriginOf(*place) : Vec();
+    *report.mutable_position() = ToProto(FromProto(state.motion()).At(now) + origin);
   } else {
     report.set_holder(row.parent());
   }

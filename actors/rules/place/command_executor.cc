@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 #include <variant>
@@ -42,7 +43,30 @@ std::optional<Answer> CheckAccess(const VerbContext& context, const NamedEntity&
     }
     if (outer->shut() || outer->kind->creature()) return gone();
   }
-  return verbs::CheckDistance(context, named, context.place.world().settings().reach());
+  auto refusal = verbs::CheckDistance(context, named, context.place.world().settings().reach());
+  return refusal || named->owner == nullptr ? refusal : verbs::CannotGetAt(named);
+}
+
+// The Place beyond a border that has what the command is to handle. Null if it is to run here. The
+// target decides, since the object is usually carried. Of several objects, those here come first.
+const v1::Place* PlaceToRunIn(const VerbContext& context) {
+  const ResolvedCommand& command = context.command;
+  PlaceContext& place = context.place;
+  const v1::Place* beyond = nullptr;
+  const auto is_here = [&](const Operand& operand) {
+    const NamedEntity named{place.contents().FindEvenGhost(operand.handle), operand.phrase};
+    if (!named || named->IsWithin(context.actor) ||
+        verbs::CheckDistance(context, named, place.world().settings().reach())) {
+      return false;
+    }
+    const bool handled =
+        command.verb->range == Range::kReach || scripting::MayChange(place, *command.verb, *named);
+    if (beyond == nullptr && handled) beyond = named->owner;
+    return named->owner == nullptr;
+  };
+  if (command.target && is_here(*command.target)) return nullptr;
+  if (beyond == nullptr && std::ranges::any_of(command.objects, is_here)) return nullptr;
+  return beyond;
 }
 
 // An object of a command, and how many of it are meant, or zero for all.
@@ -59,7 +83,7 @@ std::optional<Answer> CountObjects(const VerbContext& context,
   std::map<Handle, Answer> refusals;
   for (const Operand& object : command.objects) {
     if (command.portions.empty()) break;
-    const NamedEntity named{context.place.contents().Find(object.handle), object.phrase};
+    const NamedEntity named{context.place.contents().FindEvenGhost(object.handle), object.phrase};
     if (auto refusal = CheckAccess(context, named)) {
       refusals.emplace(object.handle, *std::move(refusal));
     } else {
@@ -134,7 +158,8 @@ bool IsFromClient(const Entity& actor, const ResolvedCommand& command) {
 
 void CommandExecutor::Execute(const ResolvedCommand& command, const v1::PlaceMessage* reply) {
   Entity* actor = place_.contents().Find(command.actor);
-  if (actor == nullptr) return;
+  if (actor == nullptr || (reply == nullptr && StepOverFor(*actor, command))) return;
+  if (command.verb == &kStepOver) return Finish(*actor, command, ResultOf(command, {}), false);
 
   const BrainIntent& intent = command.brain_intent;
   ChronicleDraft::Motive& motive = place_.chronicle_draft().motive;
@@ -162,6 +187,23 @@ void CommandExecutor::Execute(const ResolvedCommand& command, const v1::PlaceMes
                           travel_.Leave(*actor, *depart.exit, result);
                         }},
              outcome);
+}
+
+bool CommandExecutor::StepOverFor(Entity& actor, const ResolvedCommand& command) {
+  if (borders_.empty() || actor.holder != nullptr) return false;
+  Traveller then;
+  const v1::Place* to = nullptr;
+  if (command.verb == &kStepOver) {
+    to = borders_.NextPlaceOf(actor);
+    then.result = ResultOf(command, {});
+  } else if (actor.state.carryover().steps_for_command() < kMaxStepsForCommand) {
+    to = PlaceToRunIn({.place = place_, .actor = actor, .command = command});
+    if (to != nullptr) then.command = std::make_shared<const ResolvedCommand>(command);
+  }
+  if (to == nullptr || !borders_.IsOpenTo(*to)) return false;
+  if (IsFromClient(actor, command)) EditLogOf(actor.state) = command.log;
+  borders_.StepOver(actor, *to, std::move(then));
+  return true;
 }
 
 // The failure is a hard change, or after a crash the command might be sent again, and succeed.
@@ -206,13 +248,15 @@ VerbResult CommandExecutor::RunRuleOn(VerbContext context, const Operand* object
   for (const auto& [operand, named] :
        {std::pair(target, &context.target), std::pair(object, &context.object)}) {
     if (operand == nullptr) continue;
-    *named = {place_.contents().Find(operand->handle), operand->phrase};
+    *named = {place_.contents().FindEvenGhost(operand->handle), operand->phrase};
     if (auto refusal = CheckAccess(context, *named)) return *refusal;
   }
   if (auto refusal = CheckBlock(context)) return *refusal;
 
   // The rule, and any script, gets just the part that is meant.
-  Entity* stack = count > 0 && count < context.object->count() ? context.object.entity : nullptr;
+  const bool in_part = count > 0 && count < context.object->count();
+  if (in_part && context.object->owner != nullptr) return verbs::CannotGetAt(context.object);
+  Entity* stack = in_part ? context.object.entity : nullptr;
   if (stack != nullptr) context.object.entity = &SplitStack(place_, *stack, count);
   VerbResult result = HideTrueKind(context, place_.world().scripts() != nullptr
                                                 ? scripting::RunWithReactions(context)
@@ -244,6 +288,10 @@ void CommandExecutor::Finish(Entity& actor, const ResolvedCommand& command,
                                   place_.now() + Millis(taken->lasts_ms())});
   }
   LogResult(actor, command, result);
+  if (actor.state.carryover().steps_for_command() > 0) {
+    actor.state.mutable_carryover()->set_steps_for_command(1);
+    borders_.Watch(actor);
+  }
   if (IsFromClient(actor, command) && (hard || place_.writes().has_hard())) {
     place_.MarkDirty(actor.id, Durability::kHard);
   }

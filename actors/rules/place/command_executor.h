@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "actors/rules/commands/resolved_command.h"
+#include "actors/rules/place/borders/borders.h"
 #include "actors/rules/place/travel/travel.h"
 #include "actors/rules/verbs/verb_context.h"
 
@@ -21,7 +22,11 @@ class CommandExecutor {
   // change.
   static constexpr int kMaxAsks = 60;
 
-  CommandExecutor(PlaceContext& place, Travel& travel) : place_(place), travel_(travel) {}
+  // What a command names may have stepped the other way meanwhile. It is followed this often.
+  static constexpr uint32_t kMaxStepsForCommand = 3;
+
+  CommandExecutor(PlaceContext& place, Travel& travel, Borders& borders)
+      : place_(place), travel_(travel), borders_(borders) {}
 
   void Execute(const ResolvedCommand& command) { Execute(command, nullptr); }
 
@@ -39,6 +44,8 @@ class CommandExecutor {
   };
 
   void Execute(const ResolvedCommand& command, const v1::PlaceMessage* reply);
+  // Returns whether the actor has gone to another Place, over a border.
+  bool StepOverFor(Entity& actor, const ResolvedCommand& command);
   VerbResult RunRule(Entity& actor, const ResolvedCommand& command, const v1::PlaceMessage* reply);
   // `count` is how many of the object are meant, or zero for all.
   VerbResult RunRuleOn(VerbContext context, const Operand* object, uint64_t count = 0) const;
@@ -49,6 +56,7 @@ class CommandExecutor {
 
   PlaceContext& place_;
   Travel& travel_;
+  Borders& borders_;
   std::map<EntityId, Question> questions_;
 };
 

@@ -45,7 +45,8 @@ Place::Place(ShardLease& shard_lease, const v1::Place& place, uint64_t seed, Sav
     : context_(shard_lease, place, seed, *this),
       collector_(context_),
       travel_(context_, collector_),
-      executor_(context_, travel_),
+      borders_(context_, travel_),
+      executor_(context_, travel_, borders_),
       saved_rows_(saved_rows),
       quarantine_(quarantine),
       phase_(context_.random().Below(context_.world().settings().beat_ms())) {}
@@ -63,6 +64,7 @@ Effects Place::End() {
   }
   AdaptToChanges(context_);
   BuildStimuliEarly();
+  if (!paused_ && context_.definition().has_plot()) borders_.EndTurn();
   ScheduleBeat();
   scripting::TellControllers(context_);
   context_.script_queue().changes_seen = 0;
@@ -141,6 +143,7 @@ void Place::Arrive(const Traveller& traveller) {
   // No other Place has the traveller now, so its rows must survive a fault in this turn.
   for (const v1::Row& row : traveller.rows) saved_rows_.Put(row);
   travel_.Arrive(traveller);
+  if (traveller.command != nullptr) Execute(*traveller.command);
 }
 
 void Place::Committed(std::vector<v1::Row> claimed) {
@@ -162,10 +165,9 @@ void Place::Save(Handle entity, const std::string& inner, Durability durability)
 void Place::SetConnected(Handle character, bool connected) {
   Entity* found = context_.contents().Find(character);
   if (found == nullptr) return;
-  // A new stream may have replaced the one that was steering.
-  EndSteering(context_, *found);
-  if (!found->player()) return context_.dispatcher().SetDriven(*found, connected);
+  if (!connected) EndSteering(context_, *found);
   travel_.SetConnected(*found, connected);
+  if (!found->player()) return context_.dispatcher().SetDriven(*found, connected);
   if (connected && !paused_ && scripting::OnConnected(context_, *found)) post_.Expect(found->id);
 }
 
@@ -217,6 +219,8 @@ void Place::Receive(const v1::PlaceMessage& message) {
       return Resend(context_, message);
     case v1::PlaceMessage::kLetterFor:
       return post_.OnNotice(message);
+    case v1::PlaceMessage::kBorderNews:
+      return borders_.Receive(from, message.border_news());
     case v1::PlaceMessage::BODY_NOT_SET:
       return;
   }
@@ -311,11 +315,13 @@ void Place::OnEntered(Entity& entity) {
 void Place::OnParking(Entity& character) { scripting::OnParking(context_, character); }
 
 bool Place::ListensFor(std::string_view verb) const {
-  return scripting::HasListenerFor(context_, verb);
+  return !borders_.empty() || scripting::HasListenerFor(context_, verb);
 }
 
 void Place::OnAction(const v1::Stimulus& stimulus, Entity* origin) {
   scripting::OnAction(context_, stimulus, origin);
+  if (!borders_.empty() && origin != nullptr && origin->owner == nullptr)
+    borders_.OnAction(stimulus, *origin);
 }
 
 // Building stimuli can throw. At the next flush, that would be after the change was committed.

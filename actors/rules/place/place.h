@@ -129,6 +129,7 @@ class Place : private PlaceHooks {
   PlaceContext context_;
   StateCollector collector_;
   Travel travel_;
+  Borders borders_;
   CommandExecutor executor_;
   PostOffice post_{context_};
 

@@ -77,6 +77,7 @@ void Place::Load(const std::vector<v1::Row>& rows) {
   for (const EntityId id : dead) DeleteDeadPlacement(context_, id);
   if (!quarantine_.Has(activity::Population())) Populate(context_, false);
   OpenExits(context_);
+  borders_.Open();
 }
 
 Place::Unfinished Place::TakeUnfinished() {

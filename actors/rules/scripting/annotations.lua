@@ -118,6 +118,13 @@ function Place:contains(at) end
 ---@return Entity[]
 function Place:near(at, metres, kind) end
 
+---The same, for what stands beyond a border. A script can read those, and send them messages.
+---@param at Position|Entity
+---@param metres number
+---@param kind? string
+---@return Entity[]
+function Place:near_beyond(at, metres, kind) end
+
 ---Whether any of a stimulus gets through the cells on a line, and what share does.
 ---@param from Position|Entity
 ---@param to Position|Entity
@@ -161,6 +168,7 @@ function Place:set_terrain(at, terrain) end
 ---@field position Point Writable, as a whole. That takes a held thing out of its holder.
 ---@field facing number In degrees clockwise from north. Writable.
 ---@field speed number In m/s, before influences and pace. Writable, and nil restores the kind's.
+---@field beyond? true It is beyond a border, so it cannot be changed from here.
 ---@field count? integer Writable, and 0 destroys it. Nil in a world where no kind stacks.
 ---@operator concat(any): string
 local Entity = {}

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <memory>
-#include <set>
 #include <utility>
 
 #include "actors/rules/scripting/data_api.h"
@@ -91,17 +90,16 @@ void TellControllers(PlaceContext& place) {
   for (auto& report : std::exchange(queue.reports, {})) place.AfterCommits(std::move(report));
   if (!scripts->tells_controllers()) return;
 
-  std::set<uint64_t> visits;
+  std::map<uint64_t, Handle> by_visit;
   const auto add = [&](const Entity* entity) {
     if (entity != nullptr && entity->outermost().kind->creature())
-      visits.insert(entity->outermost().visit);
+      by_visit.emplace(entity->outermost().visit, entity->outermost().handle);
   };
   for (const Handle handle : std::exchange(queue.untold, {})) add(place.contents().Find(handle));
   const std::vector<EntityId>& changed = place.writes().changed();
   while (place.writes().turn_is_hard() && queue.changes_seen < changed.size())
     add(place.contents().Find(changed[queue.changes_seen++]));
-  for (const uint64_t visit : visits)
-    TellOne(place, *place.contents().Find(place.contents().HandleOf(visit)));
+  for (const auto& [visit, handle] : by_visit) TellOne(place, *place.contents().Find(handle));
 }
 
 }  // namespace umwelt::scripting

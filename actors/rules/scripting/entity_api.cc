@@ -119,7 +119,7 @@ int EntityIndex(lua_State* lua) {
   const v1::Property* property = PropertyOf(lua, ref, name);
 
   if (ref.entity == nullptr && name == "key") {
-    PushText(lua, transaction.place().definition().key());
+    PushText(lua, WholeKeyOf(transaction.place().definition()));
   } else if (ref.entity != nullptr && field != kBuiltInFields.end()) {
     field->push(lua, *ref.entity);
   } else if (property != nullptr) {

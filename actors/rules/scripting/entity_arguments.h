@@ -40,6 +40,8 @@ inline EntityRef& EntityAt(lua_State* lua, int index) {
 }
 
 inline EntityRef& RequirePresent(lua_State* lua, EntityRef& ref) {
+  if (ref.gone && ref.entity->owner != nullptr)
+    Raise(lua, "that {} is beyond a border, so send it a message", ref.entity->kind->key());
   if (ref.gone) Raise(lua, "that {} is no longer here", ref.entity->kind->key());
   return ref;
 }

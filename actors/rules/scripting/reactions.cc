@@ -213,7 +213,9 @@ void OnAction(PlaceContext& place, const v1::Stimulus& stimulus, Entity* origin)
   std::vector<PendingEvent::Recipient> recipients;
   for (auto& [handle, last_event] : place.script_queue().subscribers) {
     const std::optional<Entity*> owner = FindOwner(place, handle);
+    // What happens beyond a border is that Place's own to react to.
     if (!owner || last_event == stimulus.id() ||
+        (*owner == nullptr && origin != nullptr && origin->owner != nullptr) ||
         (*owner != nullptr && Raw((*owner)->id) == stimulus.emitter()) ||
         HandlersOf(place, *owner, Trigger::kOn, action.verb()).empty()) {
       continue;
@@ -228,7 +230,7 @@ void OnAction(PlaceContext& place, const v1::Stimulus& stimulus, Entity* origin)
   }
   if (recipients.empty()) return;
   const auto party = [&](const v1::Party& who) {
-    return EntityOrCopy(place.contents().Find(Handle{who.handle()}));
+    return EntityOrCopy(place.contents().FindEvenGhost(Handle{who.handle()}));
   };
   place.script_queue().events.push_back(std::make_shared<PendingEvent>(
       PendingEvent{action.verb(), stimulus.medium(), action.words(), action.direction(),
@@ -279,6 +281,7 @@ EntityOrCopy::EntityOrCopy(const Entity* entity) {
   copy.id = entity->id;
   copy.handle = entity->handle;
   copy.kind = entity->kind;
+  copy.owner = entity->owner;
   copy.state = entity->state;
   *copy.state.mutable_motion() = ToProto(entity->motion());
   copy.body = bulk::Body(entity->kind->bulk());

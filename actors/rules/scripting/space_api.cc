@@ -61,12 +61,14 @@ int PlaceContains(lua_State* lua) {
   return PushFlag(lua, Contains(place, SpotAt(lua, 2, "the position")));
 }
 
+template <bool kBeyond>
 int PlaceNear(lua_State* lua) {
   ScriptTransaction& transaction = PlaceAt(lua, 1);
   const Vec spot = SpotAt(lua, 2, "the position");
   const double metres = NumberAt(lua, 3, "metres", 0, kAnyNumber);
   const v1::Kind* kind = lua_isnoneornil(lua, 4) ? nullptr : &KindAt(lua, 4);
-  std::vector<Entity*> near = transaction.Near(spot, metres);
+  std::vector<Entity*> near = kBeyond ? transaction.place().lasting().GhostsNear(spot, metres)
+                                      : transaction.Near(spot, metres);
   Charge(lua, std::ssize(near) + std::ssize(transaction.refs()));
   if (kind != nullptr)
     std::erase_if(near, [&](const Entity* each) { return !IsA(*each->kind, kind->key()); });
@@ -146,6 +148,8 @@ int PlaceSetTerrain(lua_State* lua) {
   const Ground* ground = transaction.ground();
   if (ground == nullptr) Raise(lua, "this Place has no ground, and so no cells");
   const Cell cell = ground->CellAt(SpotWithinAt(lua, 2));
+  if (!CellsOf(transaction.place().definition()).Contains(cell))
+    Raise(lua, "that cell is beyond a border, and only the Place that has it can set it");
   const std::string_view key = TextAt(lua, 3, "a terrain");
   const std::optional<TerrainId> terrain = FindTerrain(WorldOf(lua), key);
   if (!terrain) Raise(lua, "the world has no terrain \"{}\"", key);
@@ -158,7 +162,8 @@ constexpr auto kPlaceMethods = std::to_array<luaL_Reg>({
     {"contains", PlaceContains},
     {"is_clear", PlaceIsClear},
     {"is_walkable", PlaceIsWalkable},
-    {"near", PlaceNear},
+    {"near", PlaceNear<false>},
+    {"near_beyond", PlaceNear<true>},
     {"set_terrain", PlaceSetTerrain},
     {"terrain_at", PlaceTerrainAt},
     {"walkable_near", PlaceWalkableNear},
@@ -190,6 +195,8 @@ bool PushSpaceField(lua_State* lua, const EntityRef& ref, std::string_view name)
     lua_pushnumber(lua, entity->state.facing());
   } else if (name == "speed") {
     lua_pushnumber(lua, entity->speed());
+  } else if (name == "beyond" && entity->owner != nullptr) {
+    PushFlag(lua, true);
   } else {
     return false;
   }
@@ -229,6 +236,12 @@ Vec SpotAt(lua_State* lua, int index, std::string_view what) {
 Vec DestinationAt(lua_State* lua, int index, const EntityRef& ref) {
   const Vec spot = SpotWithinAt(lua, index);
   const Ground* ground = TransactionOf(lua).ground();
+  const v1::Place& place = TransactionOf(lua).place().definition();
+  // Its neighbours would never learn of a thing so far into them.
+  if (place.has_plot() &&
+      BoundsOf(place).MetresFrom(spot) > WorldOf(lua).LandscapeOf(place).definition().overlap() / 2)
+    Raise(lua, "{}, {} is too far beyond a border; use teleport, or send a message", spot.x,
+          spot.y);
   if (ground == nullptr || !ref.entity->kind->creature()) return spot;
   const Footing footing(*ground, FrontalAreaOf(*ref.entity));
   if (!footing.CanStandAt(spot))

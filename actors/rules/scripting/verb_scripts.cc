@@ -42,7 +42,8 @@ std::vector<MatchedReaction> FindReactions(const VerbContext& context, Trigger t
   for (const Participant owner : {kActor, kObject, kTarget, kPlace}) {
     const Entity* entity = EntityIn(context, owner);
     if ((owner == kActor) != (trigger == Trigger::kTries) ||
-        (owner != kPlace && entity == nullptr)) {
+        (owner != kPlace && entity == nullptr) ||
+        (entity != nullptr && entity->owner != nullptr && trigger != Trigger::kBefore)) {
       continue;
     }
     std::string_view verb = context.command.verb->name;
@@ -55,6 +56,13 @@ std::vector<MatchedReaction> FindReactions(const VerbContext& context, Trigger t
     for (const LuaFunction* handler : handlers) reactions.push_back({owner, handler, verb});
   }
   return reactions;
+}
+
+// A ghost cannot run such a handler, which may change its owner. One can always walk to it.
+bool HasOwnSay(const PlaceContext& place, const Verb& verb, const Entity& named) {
+  return !IsWayOfWalking(verb) &&
+         (!HandlersOf(place, &named, Trigger::kInstead, verb.name).empty() ||
+          !HandlersOf(place, &named, Trigger::kAfter, verb.name).empty());
 }
 
 void PushCommand(lua_State* lua, const VerbContext& context, std::string_view verb) {
@@ -136,7 +144,15 @@ VerbResult RunVerb(const VerbContext& context) {
   return answer;
 }
 
+bool MayChange(const PlaceContext& place, const Verb& verb, const Entity& named) {
+  return !IsBuiltIn(verb) || HasOwnSay(place, verb, named);
+}
+
 VerbResult RunWithReactions(const VerbContext& context) {
+  for (const NamedEntity& named : {context.object, context.target}) {
+    if (named && named->owner != nullptr && HasOwnSay(context.place, *context.command.verb, *named))
+      return Refuse(v1::OUTCOME_OUT_OF_REACH, "{} is too far away. Walk to it first.", named);
+  }
   // `tries` and `before` are skipped once another Place has answered, as it may have done its part.
   for (const Trigger trigger : {Trigger::kTries, Trigger::kBefore}) {
     if (context.reply != nullptr) break;

@@ -11,4 +11,7 @@ VerbResult RunVerb(const VerbContext& context);
 // Runs a verb's rule between the reactions to it. The world must have scripts.
 VerbResult RunWithReactions(const VerbContext& context);
 
+// Whether a script may change what a command with this verb names, however far the verb reaches.
+bool MayChange(const PlaceContext& place, const Verb& verb, const Entity& named);
+
 }  // namespace umwelt::scripting

@@ -86,6 +86,8 @@ struct PerceptionState {
   // An entity that takes on another look gets new ones, as if something else had arrived.
   uint64_t visit = 0;
   Handle known_as = Handle::kNone;
+  // If it has come over a border: in place of the snapshot's, so that its error stays the same.
+  uint64_t secret = 0;
 
   // The truth, for walls and for operators. No observer reads them.
   EntityId id = EntityId::kNone;

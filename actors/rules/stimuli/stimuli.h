@@ -18,7 +18,7 @@ namespace umwelt {
 
 // One message from a Place to one listener.
 struct StimulusBatch {
-  // The listener's own handle. A new handle means that the listener has entered a Place.
+  // The listener's own handle. A new one means that it has entered a Place, and not by a border.
   Handle self = Handle::kNone;
   // The Place's time. What moves is perceived where it was then, and never by guessing ahead.
   Time time;
@@ -41,6 +41,8 @@ struct StimulusBatch {
   std::shared_ptr<const v1::Percept> steered;
   // The listener has walked into this exit, and is to give the command that takes it.
   const v1::Exit* exit_to_take = nullptr;
+  // The same for a border that it has walked over. See kStepOver.
+  bool step_over = false;
   // The listener's brain is to run a cycle.
   bool think = false;
   OpportunityList opportunities;

@@ -22,7 +22,7 @@ const auto& AnyOf(const Choices& choices, Random& random) {
   return choices[random.Below(choices.size())];
 }
 
-Deed Greeting() { return {Deed::Kind::kSay, "say Fine wares!"}; }
+Deed Greeting() { return {Deed::Kind::kSoft, "say Fine wares!"}; }
 
 }  // namespace
 
@@ -154,6 +154,12 @@ Deed Bot::Choose() {
     if (random.Chance(0.4)) return Greeting();
     const bool closing = random.Chance(0.25);
     return {closing ? kClose : kOpen, fmt::format("{} {}", closing ? "close" : "open", door), door};
+  }
+  if (character_.roves()) {
+    if (random.Chance(0.6)) return ChooseTrade();
+    const double x = random.Between(-ring::kMoorHalfWidth, ring::kMoorHalfWidth);
+    const double y = random.Between(-ring::kMoorHalfWidth, ring::kMoorHalfWidth);
+    return {kSoft, fmt::format("run to {:.1f} {:.1f}", x, y)};
   }
   if (random.Chance(0.3)) return {kStep, "go east"};
   if (random.Chance(0.2)) return Greeting();

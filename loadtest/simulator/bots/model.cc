@@ -35,7 +35,7 @@ void Replay(const Deed& deed, load::TradeRecord& record) {
       return add(deed.bot, 1);
     case Deed::Kind::kMelt:
       return add(deed.bot, -1);
-    case Deed::Kind::kSay:
+    case Deed::Kind::kSoft:
     case Deed::Kind::kOpen:
     case Deed::Kind::kClose:
     case Deed::Kind::kDeal:
@@ -52,7 +52,7 @@ void Model::Answered(Deed& deed, v1::Outcome outcome) {
   deed.outcome = outcome;
   const bool ok = outcome == v1::OUTCOME_OK;
   if (outcome == v1::OUTCOME_ALREADY_ANSWERED) fail("has lost its result");
-  if (deed.kind == Deed::Kind::kSay) return;
+  if (deed.kind == Deed::Kind::kSoft) return;
   if (ok && deed.commit == 0) fail("got an OK before its commit");
   if (!ok && deed.commit != 0 && !deed.taken_back) fail("was refused, though it was carried out");
   const bool closing = deed.kind == Deed::Kind::kClose;
@@ -81,7 +81,7 @@ std::vector<std::string> Model::Discrepancies(const load::EntityList& entities) 
   std::ranges::stable_sort(done, {}, &Deed::commit);
   std::vector<load::TradeRecord> records;
   for (const ring::Character& character : ring::kCharacters) {
-    if (character.deals) continue;
+    if (character.deals || (character.roves() && !has_moor_)) continue;
     records.push_back({character.name, character.start});
     for (const Deed* deed : done) {
       if (deed->bot == character.name) Replay(*deed, records.back());
@@ -89,6 +89,7 @@ std::vector<std::string> Model::Discrepancies(const load::EntityList& entities) 
   }
   load::Stock opening = {{{ring::kPlaces.front(), "coin"}, 0}};
   for (const ring::Pile& pile : ring::kOpeningStock) opening[{pile.place, pile.ware}] = pile.count;
+  if (has_moor_) opening[{ring::kMoor, "token"}] = ring::kTokensOnMoor;
   return load::Discrepancies(opening, records, entities);
 }
 
@@ -111,6 +112,8 @@ void Model::Committed(int writer, const Write& write, const WriteResult& result)
   for (const v1::Row& row : write.puts) {
     if (!row.state().has_character()) continue;
     if (row.presence() == v1::PRESENCE_PARKED) timeline_.Reach(state::kParked);
+    if (row.presence() == v1::PRESENCE_ARRIVING && row.state().has_carryover())
+      timeline_.Reach(state::kSteppedOver);
     NoteResults(row.state().kind(), row.state().character().log());
   }
 }
@@ -126,7 +129,7 @@ void Model::NoteResults(const std::string& bot, const v1::CommandLog& log) {
   for (const v1::Result& result : log.unacknowledged()) {
     if (result.command_id() <= last_id || result.outcome() != v1::OUTCOME_OK) continue;
     Deed& deed = *sent_.at({bot, result.command_id()});
-    if (deed.kind == Deed::Kind::kSay) continue;
+    if (deed.kind == Deed::Kind::kSoft) continue;
     if (deed.commit != 0 && !deed.taken_back)
       timeline_.Fail(fmt::format("the {}'s \"{}\" was carried out twice", bot, deed.line));
     deed.commit = ++mark_.commits;

@@ -16,9 +16,10 @@ namespace umwelt::sim {
 
 // One command of a bot's, under whichever ids it is sent.
 struct Deed {
-  enum class Kind { kSay, kStep, kJump, kTake, kDrop, kGive, kMint, kMelt, kOpen, kClose, kDeal };
+  // A kSoft one has no commit of its own.
+  enum class Kind { kSoft, kStep, kJump, kTake, kDrop, kGive, kMint, kMelt, kOpen, kClose, kDeal };
 
-  Kind kind = Kind::kSay;
+  Kind kind = Kind::kSoft;
   std::string line;
   // A ware, or a door.
   std::string thing;
@@ -42,7 +43,8 @@ class Model final : public DatabaseObserver {
     std::map<std::string, uint64_t> last_ids;
   };
 
-  explicit Model(Timeline& timeline) : timeline_(timeline) {}
+  explicit Model(Timeline& timeline, bool has_moor = false)
+      : timeline_(timeline), has_moor_(has_moor) {}
 
   // The reference stays valid.
   Deed& Add(Deed deed) { return deeds_.emplace_back(std::move(deed)); }
@@ -66,6 +68,7 @@ class Model final : public DatabaseObserver {
   void NoteResults(const std::string& bot, const v1::CommandLog& log);
 
   Timeline& timeline_;
+  const bool has_moor_;
   std::deque<Deed> deeds_;
   std::map<std::pair<std::string, uint64_t>, Deed*> sent_;
   Mark mark_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <string_view>
 
 namespace umwelt::sim::ring {
 
@@ -16,6 +17,12 @@ inline constexpr const char* kWakingPlace = "quay";
 inline constexpr std::array kWares = {"ruby", "token", "coin"};
 inline constexpr int kGoats = 2;
 
+// In loadtest/simulator/border. To the model, its pieces are one Place.
+inline constexpr const char* kMoor = "moor";
+inline constexpr std::array kMoorPieces = {"moor-0-0", "moor-1-0", "moor-0-1", kMoor};
+inline constexpr double kMoorHalfWidth = 4.5;
+inline constexpr int kTokensOnMoor = 6;
+
 struct Character {
   // Also its kind.
   const char* name;
@@ -24,6 +31,8 @@ struct Character {
   const char* door = nullptr;
   // A dealer uses only messages, services and instances, so the model does not follow it.
   bool deals = false;
+
+  bool roves() const { return std::string_view(start) == kMoor; }
 };
 
 inline constexpr auto kCharacters = std::to_array<Character>({{"tinker", "market"},
@@ -35,7 +44,10 @@ inline constexpr auto kCharacters = std::to_array<Character>({{"tinker", "market
                                                               {"warden", "cave", "grille"},
                                                               {"broker", "gate", nullptr, true},
                                                               {"banker", "field", nullptr, true},
-                                                              {"factor", "cliff", nullptr, true}});
+                                                              {"factor", "cliff", nullptr, true},
+                                                              {"drover", kMoor},
+                                                              {"ranger", kMoor},
+                                                              {"pilgrim", kMoor}});
 
 inline bool IsModelled(const std::string& noun) {
   return std::ranges::any_of(

@@ -11,6 +11,7 @@ inline constexpr std::string_view kAnswerLost = "statement run, and its answer l
 inline constexpr std::string_view kWriteFenced = "stale write fenced off";
 inline constexpr std::string_view kEmptyClaim = "claim found nothing";
 inline constexpr std::string_view kParked = "character parked";
+inline constexpr std::string_view kSteppedOver = "character stepped over a border between shards";
 inline constexpr std::string_view kOkTakenBack =
     "acknowledged command taken back with the database";
 inline constexpr std::string_view kResultInWelcome = "result recovered by a resume";
@@ -21,9 +22,9 @@ inline constexpr std::string_view kStrayHello = "stream replaced by an abandoned
 inline constexpr std::string_view kPaused = "player told of a pause";
 inline constexpr std::string_view kFailedStart = "node exited with an error";
 
-inline constexpr std::array kSeen = {kAnswerLost,  kWriteFenced,     kEmptyClaim, kParked,
-                                     kOkTakenBack, kResultInWelcome, kResent,     kRenumbered,
-                                     kSilentNode,  kStrayHello,      kPaused,     kFailedStart};
+inline constexpr std::array kSeen = {
+    kAnswerLost, kWriteFenced, kEmptyClaim, kParked, kOkTakenBack, kResultInWelcome, kResent,
+    kRenumbered, kSilentNode,  kStrayHello, kPaused, kFailedStart, kSteppedOver};
 
 // Those that only about one seed in a hundred reaches.
 inline constexpr std::array<std::string_view, 2> kRarest = {

@@ -19,6 +19,9 @@ Frame FrameOf(v1::RemoteFrame& sent) {
         ForChannels{.chat = {sent.chat().begin(), sent.chat().end()}});
     if (sent.has_listener()) frame.channels->listener = sent.listener();
   }
+  if (sent.has_continuation())
+    frame.continuation =
+        std::make_shared<v1::Continuation>(std::move(*sent.mutable_continuation()));
   return frame;
 }
 
@@ -72,6 +75,7 @@ void RemoteCharacters::Attach(ShardLocation where, EntityId place, EntityId char
   request.set_login(params.login);
   request.mutable_unanswered()->Add(params.unanswered.begin(), params.unanswered.end());
   *request.mutable_answered() = params.answered;
+  if (params.continuation != nullptr) *request.mutable_continuation() = *params.continuation;
 
   const auto attachment = std::make_shared<Attachment>();
   attachment->where = where;

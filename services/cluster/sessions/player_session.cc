@@ -102,8 +102,8 @@ void PlayerSession::AttachAt(ShardId shard, EntityId place) {
   if (stream_ == nullptr) return;
   covered_by_attach_ = unanswered_.size();
   const auto to_resend = unanswered_.begin() + (held_result_ ? 1 : 0);
-  AttachParams params{
-      shared_from_this(), percepts_, login_, {to_resend, unanswered_.end()}, answered_};
+  AttachParams params{shared_from_this(), percepts_,    login_, {to_resend, unanswered_.end()},
+                      answered_,          continuation_};
   lock.unlock();  // A refusal can come before Attach returns.
   router_.Attach(shard, place, character_, std::move(params));
 }
@@ -177,6 +177,7 @@ void PlayerSession::Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
   const std::scoped_lock lock(mutex_);
   sink_ = std::move(sink);
   tries_ = 0;
+  continuation_ = nullptr;
   if (stream_ == nullptr) return ReleaseStreamAndSink();
   EndWait();
   if (std::exchange(login_, login) == 0) {
@@ -194,6 +195,7 @@ void PlayerSession::Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
 void PlayerSession::Deliver(Frame frame) {
   const std::scoped_lock lock(mutex_);
   if (stream_ == nullptr) return;
+  continuation_ = std::exchange(frame.continuation, nullptr);
   if (held_result_) frame.results.insert(frame.results.begin(), *std::exchange(held_result_, {}));
   for (const v1::Result& result : frame.results) {
     if (result.command_id() > answered_.last_id()) RecordResult(answered_, result);

@@ -107,6 +107,8 @@ class PlayerSession final : public Session,
   // The results that the client has yet to acknowledge, in case it never gets them.
   v1::CommandLog answered_;
   uint64_t acknowledged_;
+  // As in AttachParams.
+  std::shared_ptr<const v1::Continuation> continuation_;
 };
 
 // What players are told when the store fails, and when it works again.

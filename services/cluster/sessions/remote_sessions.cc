@@ -39,6 +39,7 @@ class RemoteSessions::RemoteController final : public Controller {
     v1::RemoteFrame& sent = *message.mutable_frame();
     for (const EncodedPercept& percept : frame.percepts) sent.add_percepts(*percept);
     for (v1::Result& result : frame.results) *sent.add_results() = std::move(result);
+    if (frame.continuation != nullptr) *sent.mutable_continuation() = *frame.continuation;
     if (frame.channels != nullptr) {
       if (frame.channels->listener) *sent.mutable_listener() = *frame.channels->listener;
       sent.mutable_chat()->Add(frame.channels->chat.begin(), frame.channels->chat.end());
@@ -119,12 +120,15 @@ void RemoteSessions::Attach(Key key, const v1::RemoteAttach& request) {
     const std::scoped_lock lock(mutex_);
     controllers_[key] = controller;
   }
-  shard->Attach(EntityId{request.place()}, EntityId{request.character()},
-                {controller,
-                 {.text = request.text(), .compact_motion = request.compact_motion()},
-                 request.login(),
-                 {request.unanswered().begin(), request.unanswered().end()},
-                 request.answered()});
+  shard->Attach(
+      EntityId{request.place()}, EntityId{request.character()},
+      {controller,
+       {.text = request.text(), .compact_motion = request.compact_motion()},
+       request.login(),
+       {request.unanswered().begin(), request.unanswered().end()},
+       request.answered(),
+       request.has_continuation() ? std::make_shared<const v1::Continuation>(request.continuation())
+                                  : nullptr});
 }
 
 }  // namespace umwelt

@@ -70,6 +70,8 @@ struct Definitions {
   DefinitionIndex kinds{"kind", "kinds", "Sorts of things and creatures, by key."};
   DefinitionIndex doors{"door", "doors", "Doors for exits, by key. Each is written as a kind."};
   DefinitionIndex places{"Place", "places", "Rooms and clearings, by key."};
+  DefinitionIndex landscapes{"landscape", "landscapes",
+                             "Places with ground that adjoin, or one that is cut, by key."};
   DefinitionIndex topics{"information", "information", "What creatures can ask and tell, by key."};
   DefinitionIndex conditions{"condition", "conditions", "Tests for `when`, by key."};
   DefinitionIndex opportunities{"opportunity", "opportunities",

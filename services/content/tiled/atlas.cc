@@ -106,8 +106,7 @@ void Atlas::List(const fs::path& folder, Warnings& warnings) {
     } else if (IsMapFile(path)) {
       files_.push_back(path);
     } else if (LowerExtension(path) == ".world") {
-      warnings.Count({path.native()}, ".world files are left out, so only warps join maps",
-                     content::Quote(path.filename().native()));
+      arrangements_.push_back(path);
     }
   }
 }

@@ -22,6 +22,8 @@ class Atlas {
   std::vector<Site>& sites() { return sites_; }
   // The files of credits and licences.
   const std::vector<std::filesystem::path>& notices() const { return notices_; }
+  // Its .world files.
+  const std::vector<std::filesystem::path>& arrangements() const { return arrangements_; }
   // Those that the maps name and that are not built in, and whether each can be walked.
   const std::map<std::string, bool>& new_terrains() const { return new_terrains_; }
 
@@ -38,6 +40,7 @@ class Atlas {
   std::set<std::filesystem::path> entered_;
   std::vector<std::filesystem::path> files_;
   std::vector<std::filesystem::path> notices_;
+  std::vector<std::filesystem::path> arrangements_;
   MapReader reader_;
   std::vector<Site> sites_;
   std::map<std::string, bool> new_terrains_;

@@ -13,6 +13,7 @@
 #include "services/content/definitions/definitions.h"
 #include "services/content/importing/slug.h"
 #include "services/content/loader.h"
+#include "services/content/tiled/landscape_writer.h"
 #include "services/content/tiled/site_writer.h"
 #include "services/content/tiled/spawns.h"
 #include "services/content/tiled/warps.h"
@@ -171,6 +172,7 @@ class WorldWriter {
                                      .Set("credits", Sanitize(credits))
                                      .Set("playable", Yaml::List().Add(std::move(playable)))
                                      .Set("terrains", std::move(terrains))
+                                     .Set("landscapes", WriteLandscapes(atlas_, warnings_))
                                      .Write();
   }
 

@@ -25,7 +25,7 @@ constexpr auto kAddedExtensions =
     std::to_array<std::string_view>({".", ".txt", ".text", ".rtf", ".doc", ".docx", ".odt"});
 constexpr auto kTyposOfYaml = std::to_array<std::string_view>({".yam", ".ymal", ".yalm"});
 constexpr auto kTiledExtensions = std::to_array<std::string_view>(
-    {".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".json", ".xml"});
+    {".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".json", ".xml", ".world"});
 constexpr auto kImageExtensions = std::to_array<std::string_view>(
     {".png", ".svg", ".webp", ".jpg", ".jpeg", ".avif", ".bmp", ".gif", ".tif", ".tiff"});
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/core/hosting.h"
+#include "actors/rules/core/landscape.h"
 #include "services/store/core/sql_error.h"
 
 namespace umwelt {
@@ -58,6 +59,7 @@ class RemovalPlanner {
       : counts_(counts), previous_(previous), next_(next) {}
 
   RemovalPlan Run() && {
+    CheckCuts();
     PlanPlaces();
     PlanKinds();
     if (stranded_places_.empty() && stranded_kinds_.empty()) return std::move(plan_);
@@ -71,6 +73,26 @@ class RemovalPlanner {
   }
 
  private:
+  // Each piece remembers its own placements, so other pieces would make them all again.
+  void CheckCuts() const {
+    const auto pieces_of = [](const v1::World& world) {
+      std::map<std::string, std::set<std::string>> pieces;
+      for (const v1::Place& place : world.places()) pieces[WholeKeyOf(place)].insert(place.key());
+      return pieces;
+    };
+    const auto after = pieces_of(next_);
+    for (const auto& [whole, pieces] : pieces_of(previous_)) {
+      const auto now = after.find(whole);
+      if (now == after.end() || now->second == pieces) continue;
+      throw sql::Error(absl::FailedPreconditionError(fmt::format(
+          "the Place \"{0}\" was stored in {1}, and these world files cut it otherwise.\n"
+          "Put that back, or give the Place a new key and say in world.yaml what becomes of what "
+          "it holds:\n  removed:\n    places: {{{0}: none}}\n"
+          "`none` destroys entities, but never a character. The store is unchanged.",
+          whole, pieces.size() == 1 ? "one piece" : fmt::format("{} pieces", pieces.size()))));
+    }
+  }
+
   void PlanPlaces() {
     const auto before = ByKey(previous_.places());
     const auto after = ByKey(next_.places());
@@ -81,21 +103,21 @@ class RemovalPlanner {
       const EntityId id = PlaceId(key);
       const int64_t held = CountIn(counts_.by_place, id);
       const int64_t characters = CountIn(counts_.characters_by_place, id);
-      const bool with_region = !regions.contains(place->region());
+      const bool with_region = !regions.contains(WholeRegionOf(*place));
       const std::string line = DescribeCount(
           fmt::format("Place \"{}\"{}", key,
                       with_region ? fmt::format(" of region \"{}\"", place->region()) : ""),
           held, characters);
 
-      const v1::Removed::Item* own = SuccessorOf(next_.removed().places(), key);
+      const v1::Removed::Item* own = SuccessorOf(next_.removed().places(), WholeKeyOf(*place));
       const v1::Removed::Item* item =
-          own != nullptr ? own : SuccessorOf(next_.removed().regions(), place->region());
+          own != nullptr ? own : SuccessorOf(next_.removed().regions(), WholeRegionOf(*place));
       if (item == nullptr) {
         if (held == 0) continue;
         if (stranded_places_.empty()) {
           example_of_places_ =
               fmt::format("\n    {}: {{{}: PLACE}}", with_region ? "regions" : "places",
-                          with_region ? place->region() : key);
+                          with_region ? WholeRegionOf(*place) : WholeKeyOf(*place));
         }
         stranded_places_.push_back(line);
       } else if (const std::string& to = item->successor(); to.empty()) {
@@ -103,7 +125,8 @@ class RemovalPlanner {
         AddNote(held, line,
                 characters > 0 ? "destroyed, but characters go to the start" : "destroyed");
       } else {
-        const bool renamed = own != nullptr && !before.contains(to) && renamed_to.insert(to).second;
+        const bool renamed = own != nullptr && key == WholeKeyOf(*place) && !before.contains(to) &&
+                             renamed_to.insert(to).second;
         plan_.places.push_back({id, after.at(to), renamed});
         AddNote(held, line, fmt::format("moved to \"{}\"", to));
       }

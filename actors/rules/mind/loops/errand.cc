@@ -7,18 +7,26 @@
 #include "actors/rules/core/later_names.h"
 
 namespace umwelt {
+namespace {
+
+// What an errand's spots are counted in.
+const std::string& FloorKeyOf(const v1::Place& place) {
+  return place.has_plot() ? place.plot().landscape() : place.key();
+}
+
+}  // namespace
 
 std::string Errand::PathOf(std::string_view name) const {
   return fmt::format("{}.{}", root_, name);
 }
 
 std::string_view Errand::stage() const {
-  const bool here = cycle_.memory.Text(PathOf("place")) == cycle_.scene().place->key();
+  const bool here = cycle_.memory.Text(PathOf("place")) == FloorKeyOf(*cycle_.scene().place);
   return here ? cycle_.memory.Text(PathOf("stage")) : std::string_view();
 }
 
 void Errand::Begin(std::string_view stage, double seconds) const {
-  cycle_.memory.Set(PathOf("place"), cycle_.scene().place->key());
+  cycle_.memory.Set(PathOf("place"), FloorKeyOf(*cycle_.scene().place));
   cycle_.memory.Set(PathOf("stage"), std::string(stage));
   Set("until", SecondsOf(cycle_.mind.age) + seconds);
 }

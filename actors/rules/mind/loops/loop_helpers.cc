@@ -74,7 +74,7 @@ void RepeatTimer::Restart(const Cycle& cycle) const {
 
 void NoteTopicHere(const Cycle& cycle, const v1::Topic& topic, bool found) {
   MindState& mind = cycle.mind;
-  const std::string& here = cycle.scene().place->key();
+  const std::string& here = WholeKeyOf(*cycle.scene().place);
   const auto& all = mind.beliefs.all();
   const auto held = std::ranges::find_if(all, [&](const v1::Belief& belief) {
     return belief.information().text() == here && belief.information().name() == topic.key();

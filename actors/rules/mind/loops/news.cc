@@ -41,7 +41,7 @@ bool IsKnownTo(const v1::Belief& belief, const Thing& listener, const Cycle& cyc
         (!deed.denied() && Fits(cycle.world(), deed.victim(), listener, cycle.scene()))) {
       return true;
     }
-  } else if (PlaceIn(cycle.world(), belief.information()) == cycle.scene().place) {
+  } else if (IsSamePlace(PlaceIn(cycle.world(), belief.information()), cycle.scene().place)) {
     return true;  // The listener can perceive it directly.
   }
   return mind.fascinations.Of(TellingKey(belief, listener, cycle.scene()), mind.age) <

@@ -76,7 +76,8 @@ class Obey {
     if (asked.name() == "go") {
       // A Place with no known route is refused just like one that does not exist.
       const v1::Place* place = PlaceIn(cycle.world(), asked);
-      return place == cycle.scene().place || (place != nullptr && !KnownWay(cycle, *place).empty());
+      return place != nullptr &&
+             (ShareFloor(*place, *cycle.scene().place) || !KnownWay(cycle, *place).empty());
     }
     return asked.name() != "give" || FindBelonging(cycle.scene(), asked.text()) != nullptr;
   }

@@ -18,7 +18,7 @@ struct Patrol {
   double pause;
 
   void operator()(const Cycle& cycle) const {
-    if (cycle.scene().place != cycle.mind.routes.home()) {
+    if (!ShareFloor(*cycle.scene().place, *cycle.mind.routes.home())) {
       HeadHome(cycle, priority);
       return;
     }
@@ -36,7 +36,8 @@ struct Patrol {
       point = (point + 1) % route.size();
     }
     errand.Set("point", static_cast<double>(point));
-    if (std::optional<Decision> step = StepToward(cycle, priority, route[point])) {
+    const Vec spot = route[point] + OriginOf(*cycle.mind.routes.home());
+    if (std::optional<Decision> step = StepToward(cycle, priority, spot)) {
       if (errand.stage() != "walk") errand.Begin("walk", 0);
       return *std::move(step);
     }

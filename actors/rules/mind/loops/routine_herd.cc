@@ -16,7 +16,7 @@ struct Routine {
 
   void operator()(const Cycle& cycle) const {
     const v1::Place* place = at.empty() ? cycle.mind.routes.home() : PlaceMeant(cycle, at);
-    if (place == cycle.scene().place) return cycle.Propose(priority.Decide("stay"));
+    if (IsSamePlace(place, cycle.scene().place)) return cycle.Propose(priority.Decide("stay"));
     std::optional<Decision> step = HeadFor(cycle, priority, *place);
     if (!step) return;
     step->motive = "set out for " + place->key() + ", as is its routine";

@@ -63,7 +63,18 @@ struct Wander {
                          ? RandomSpotNear(place, cycle.scene().ground.get(), FrontalAreaOf(cycle),
                                           cycle.position(), kNearbyMetres, cycle.random)
                          : RandomSpot(place, cycle.random);
-    return IsInAnExit(place, spot) ? priority.Decide("stay") : StartWalk(cycle, priority, spot);
+    return IsInAnExit(place, spot) || LeavesRange(cycle, spot) ? priority.Decide("stay")
+                                                               : StartWalk(cycle, priority, spot);
+  }
+
+  // One that has been chased out of its range may stroll anywhere, and so back.
+  bool LeavesRange(const Cycle& cycle, Vec spot) const {
+    const v1::Place& place = *cycle.scene().place;
+    if (!place.has_plot() || BoundsOf(place).Covers(spot)) return false;
+    const v1::Place* there = cycle.world().LandscapeOf(place).PlaceAt(spot);
+    const KnownRoutes& routes = cycle.mind.routes;
+    return there == nullptr || (routes.MayRoam(place) && !routes.MayRoam(*there)) ||
+           (stay_in_region && WholeRegionOf(*there) != WholeRegionOf(place));
   }
 };
 
@@ -88,10 +99,11 @@ struct Flee {
 
     const bool is_first = warns && Alarm(cycle) == nullptr;
     if (topic != nullptr) NoteTopicHere(cycle, *topic, true);
-    Decision decision = is_first && topic != nullptr && HasFellows(cycle)
-                            ? Say(cycle, priority, nullptr, v1::PURPOSE_STATEMENT,
-                                  InformationOn(*topic, cycle.scene().place->key()), Alarm(cycle))
-                            : RunFrom(cycle, priority, threat->motion.At(cycle.now));
+    Decision decision =
+        is_first && topic != nullptr && HasFellows(cycle)
+            ? Say(cycle, priority, nullptr, v1::PURPOSE_STATEMENT,
+                  InformationOn(*topic, WholeKeyOf(*cycle.scene().place)), Alarm(cycle))
+            : RunFrom(cycle, priority, threat->motion.At(cycle.now));
     decision.motive = "fled from " + Indefinite(*threat, "somebody");
     decision.cause = CauseOfBlame(cycle, *threat);
     cycle.Propose(std::move(decision));
@@ -105,7 +117,7 @@ struct Flee {
       return belief.trust() >= kEvenTrust &&
              cycle.mind.age - Age(belief.since_ms()) < kAlarmLasts &&
              belief.information().name() == topic->key() &&
-             belief.information().text() == cycle.scene().place->key();
+             belief.information().text() == WholeKeyOf(*cycle.scene().place);
     });
   }
 

@@ -147,7 +147,8 @@ double Beliefs::Suspicion(const v1::Place& place) const {
   double most = 0;
   for (const v1::Belief& belief : beliefs_) {
     const v1::Information& information = belief.information();
-    if (information.type() != v1::Information::TYPE_PLACE || information.text() != place.key())
+    if (information.type() != v1::Information::TYPE_PLACE ||
+        information.text() != WholeKeyOf(place))
       continue;
     const bool trusted = belief.trust() >= kEvenTrust;
     if (TopicOf(belief).warning() == trusted)
@@ -170,7 +171,7 @@ double Beliefs::Suspicion(const Thing& thing) const {
 bool Beliefs::Fears(const v1::Place& place) const {
   return std::ranges::any_of(beliefs_, [&](const v1::Belief& belief) {
     return belief.trust() >= kEvenTrust && TopicOf(belief).warning() &&
-           PlaceIn(*world_, belief.information()) == &place;
+           IsSamePlace(PlaceIn(*world_, belief.information()), &place);
   });
 }
 

@@ -54,10 +54,18 @@ const v1::Place* KnownRoutes::Beyond(const v1::Place& from, const v1::Exit& exit
 bool KnownRoutes::MayTake(const v1::Place& from, const v1::Exit& exit, Age now) const {
   const v1::Mentality::Range range = mentality_->range();
   if (exit.hidden() || range == v1::Mentality::RANGE_PLACE) return false;
-  if (range == v1::Mentality::RANGE_REGION && world_->place(exit.to()).region() != from.region())
+  if (range == v1::Mentality::RANGE_REGION &&
+      WholeRegionOf(world_->place(exit.to())) != WholeRegionOf(from))
     return false;
   return std::ranges::none_of(
       blocked_, [&](const auto& entry) { return entry.first == &exit && entry.second > now; });
+}
+
+bool KnownRoutes::MayRoam(const v1::Place& place) const {
+  const v1::Mentality::Range range = mentality_->range();
+  return range == v1::Mentality::RANGE_PLACE ? IsSamePlace(&place, home_)
+                                             : range != v1::Mentality::RANGE_REGION ||
+                                                   WholeRegionOf(place) == WholeRegionOf(*home_);
 }
 
 KnownRoutes::Route KnownRoutes::WayTo(const v1::Place& goal, bool explore, const AvoidPlace& avoid,
@@ -70,18 +78,28 @@ KnownRoutes::Route KnownRoutes::WayTo(const v1::Place& goal, bool explore, const
   std::vector<Step> steps = {{here_, nullptr, 0}};
   const auto retrace = [&](size_t last, const v1::Exit& exit) {
     Route way = {&exit};
-    for (size_t at = last; at != 0; at = steps[at].after) way.push_back(steps[at].by);
+    for (size_t at = last; steps[at].by != nullptr; at = steps[at].after)
+      way.push_back(steps[at].by);
     std::ranges::reverse(way);
     return way;
   };
 
   Route untried;
-  for (size_t next = 0; next < steps.size() && here_ != &goal; ++next) {
-    const v1::Place& from = *steps[next].place;
+  for (size_t next = 0; next < steps.size() && !ShareFloor(*here_, goal); ++next) {
+    const Step step = steps[next];
+    const v1::Place& from = *step.place;
+    // The rest of a landscape is reached by the same exits, and then on foot.
+    for (const v1::Place* other :
+         from.has_plot() ? world_->LandscapeOf(from).places() : std::vector<const v1::Place*>()) {
+      if (!other->exits().empty() && steps.size() < kMaxSearched && MayRoam(*other) &&
+          std::ranges::count(steps, other, &Step::place) == 0) {
+        steps.push_back({other, step.by, step.after});
+      }
+    }
     for (const v1::Exit& exit : from.exits()) {
       if (!MayTake(from, exit, now)) continue;
       const v1::Place* beyond = Beyond(from, exit);
-      if (beyond == &goal) return retrace(next, exit);
+      if (beyond != nullptr && ShareFloor(*beyond, goal)) return retrace(next, exit);
       if (beyond == nullptr) {
         if (explore && untried.empty()) untried = retrace(next, exit);
       } else if (steps.size() < kMaxSearched &&
@@ -121,8 +139,8 @@ void KnownRoutes::Join(const v1::Place& a, const v1::Place& b) {
 }
 
 bool KnownRoutes::IsNative(const v1::Place& place) const {
-  return (mentality_->knows_region() && place.region() == home_->region()) ||
-         std::ranges::count(mentality_->knows(), place.key()) > 0;
+  return (mentality_->knows_region() && WholeRegionOf(place) == WholeRegionOf(*home_)) ||
+         std::ranges::count(mentality_->knows(), WholeKeyOf(place)) > 0;
 }
 
 }  // namespace umwelt

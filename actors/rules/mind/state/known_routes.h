@@ -42,8 +42,11 @@ class KnownRoutes {
   // Whether the exit is visible, within the creature's range, and not blocked.
   bool MayTake(const v1::Place& from, const v1::Exit& exit, Age now) const;
 
-  // The shortest known route from here. If there is none and `explore` is set, the route to the
-  // nearest exit that the creature has never taken.
+  // Whether a Place beyond a border is within the creature's range.
+  bool MayRoam(const v1::Place& place) const;
+
+  // The shortest known route from here, or from anywhere in this landscape. If there is none and
+  // `explore` is set, the route to the nearest exit that the creature has never taken.
   Route WayTo(const v1::Place& goal, bool explore, const AvoidPlace& avoid, Age now) const;
 
   void Save(v1::MindState& state) const;

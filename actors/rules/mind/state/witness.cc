@@ -55,7 +55,7 @@ void BelieveSeen(const v1::Topic& topic, const Event& event, bool felt, const Sc
   if (IsOneself(deed.doer())) deed.clear_doer();
   if (event.target != nullptr && event.object != nullptr)
     deed.set_object(Indefinite(*event.object));
-  if (!event.through) deed.set_place(scene.place->key());
+  if (!event.through) deed.set_place(WholeKeyOf(*scene.place));
 
   v1::Belief belief;
   std::string how = fmt::format("having perceived {} at a reception of {:.2g}",

@@ -13,14 +13,6 @@ v1::Holding HoldingBy(const Entity* holder) {
   return holder->kind->creature() ? v1::HOLDING_CARRIED : v1::HOLDING_INSIDE;
 }
 
-// A builder may have given the kind a lid or a lock, or taken one away, since the row was written.
-v1::Closure ReconcileClosure(v1::Closure stored, const v1::Kind& kind) {
-  if (kind.closure() == v1::CLOSURE_UNSPECIFIED) {
-    return kind.container() ? stored : v1::CLOSURE_UNSPECIFIED;
-  }
-  return stored == v1::CLOSURE_UNSPECIFIED ? kind.closure() : stored;
-}
-
 }  // namespace
 
 PlaceContext::PlaceContext(ShardLease& shard_lease, const v1::Place& place, uint64_t seed,
@@ -36,7 +28,7 @@ PlaceContext::PlaceContext(ShardLease& shard_lease, const v1::Place& place, uint
       opportunities_(place, contents_, now_),
       dispatcher_(world_, place, contents_, lasting_, opportunities_, effects_,
                   shard_lease.timing.flush_interval, now_),
-      writes_(shard_lease.fence, id_, own_state_, contents_, effects_) {
+      writes_(shard_lease.fence, id_, OriginOf(place), own_state_, contents_, effects_) {
   own_state_.set_key(place.key());
   if (place.has_ground()) ground_ = std::make_unique<PlaceGround>(world_, place);
   ShareGround();
@@ -93,6 +85,7 @@ Entity& PlaceContext::Create(const v1::Kind& kind, Entity* holder, std::optional
 }
 
 Entity& PlaceContext::CreateBeside(const Entity& original, v1::EntityState state) {
+  state.clear_carryover();
   Entity& entity =
       contents_.Add(shard_lease_.NewId(), *original.kind, std::move(state), original.holder);
   UpdateFootprint(entity);
@@ -108,38 +101,13 @@ Entity& PlaceContext::CreateExit(const v1::Exit& exit) {
   const Vec spot = PositionOf(definition_, exit);
   Entity& entity = contents_.Add(FixedId(definition_.key(), exit.direction()), kind, {}, nullptr);
   entity.state.set_kind(kind.key());
-  entity.state.set_facing(static_cast<float>(Bearing(spot, Vec())));
+  entity.state.set_facing(static_cast<float>(Bearing(spot, BoundsOf(definition_).centre())));
   *entity.state.mutable_motion()->mutable_to() = ToProto(spot);
   entity.exit = &exit;
   // An exit is part of the wall, and takes no room.
   entity.body.MoveTo(nullptr);
   lasting_.OnMoved(entity);
   return entity;
-}
-
-Entity& PlaceContext::AddRows(std::span<const v1::Row> rows) {
-  for (const v1::Row& row : rows) {
-    const v1::Kind& kind = world_.kind(row.state().kind());
-    Entity& entity = contents_.Add(EntityId{row.id()}, kind, row.state(),
-                                   contents_.Find(EntityId{row.parent()}));
-    entity.state.set_closure(ReconcileClosure(row.state().closure(), kind));
-    hooks_.OnExpiryChanged(entity);
-  }
-  Entity& root = *contents_.Find(EntityId{rows.front().id()});
-  // A walk continues after its shard has moved, but not in another Place.
-  if (!root.state.has_motion()) root.state.clear_walk();
-  if (root.state.has_walk()) hooks_.OnWalkResumed(root);
-  // The builder may have shrunk the Place, or redrawn its map.
-  const Vec spot = ClampToPlace(definition_, root.motion().At(now_));
-  *root.state.mutable_motion() = ToProto(Motion::Resting(spot));
-  UpdateFootprint(root);
-  if (NeedsFooting(root) && root.state.seat() == 0) {
-    *root.state.mutable_motion()->mutable_to() =
-        ToProto(NearestWalkableSpot(*this, spot, FrontalAreaOf(root)));
-  }
-  lasting_.OnMoved(root);
-  for (const v1::Row& row : rows) hooks_.OnEntered(*contents_.Find(EntityId{row.id()}));
-  return root;
 }
 
 void PlaceContext::StartActors(Entity& root) {
@@ -170,6 +138,7 @@ void PlaceContext::Leave(Entity& root) {
 
 void PlaceContext::Move(Entity& entity, Entity* holder) {
   const Vec spot = entity.motion().At(now_);
+  lasting_.Touch(entity);
   // The old holder's row does not change, but must not be stored as older than this move.
   if (entity.holder != nullptr) writes_.MarkDirty(entity.holder->id, Durability::kHard);
   if (entity.state.holding() == v1::HOLDING_WORN) OnAltered(*entity.holder);
@@ -318,7 +287,7 @@ void PlaceContext::Remove(Entity& entity) {
     script_queue_.cached.erase(gone->handle);
   }
   // So that its scripts learn of the loss.
-  if (entity.holder != nullptr && world_.scripts() != nullptr)
+  if (entity.holder != nullptr && entity.owner == nullptr && world_.scripts() != nullptr)
     writes_.MarkDirty(entity.holder->id, Durability::kInMemory);
   if (entity.state.holding() == v1::HOLDING_WORN) OnAltered(*entity.holder);
   SetFootprint(entity, std::nullopt);
@@ -359,7 +328,8 @@ void PlaceContext::Export(Entity& thing, EntityId to, const v1::Exit* through) {
   thing.state.clear_motion();
   thing.state.clear_walk();
   if (through != nullptr && through->has_arrival())
-    *thing.state.mutable_motion()->mutable_to() = through->arrival();
+    *thing.state.mutable_motion()->mutable_to() =
+        ToProto(FromProto(through->arrival()) + OriginOf(definition_));
   thing.state.set_came_from(Raw(id_));
   v1::PlaceMessage notice;
   notice.mutable_arrival()->set_entity(Raw(thing.id));

@@ -41,7 +41,7 @@ class PlaceHooks {
   virtual void OnWalkResumed(const Entity& entity) = 0;
   virtual void OnEntered(Entity& entity) = 0;
   virtual void OnParking(Entity& character) = 0;
-  // Whether a script here reacts to actions with this verb.
+  // Whether a script here, or anything beyond a border, may want actions with this verb.
   virtual bool ListensFor(std::string_view verb) const = 0;
   // A null `origin` is all around.
   virtual void OnAction(const v1::Stimulus& stimulus, Entity* origin) = 0;
@@ -94,8 +94,13 @@ class PlaceContext {
   // Creates an entity in that state, of the same kind and with the same holder as `original`.
   Entity& CreateBeside(const Entity& original, v1::EntityState state);
   Entity& CreateExit(const v1::Exit& exit);
-  // Loads stored rows, holders first, and returns the first.
-  Entity& AddRows(std::span<const v1::Row> rows);
+  // Loads stored rows, holders first, and returns the first. A `carryover` counts only if they are
+  // `arriving`: after a restart it may be out of date.
+  Entity& AddRows(std::span<const v1::Row> rows, bool arriving = false);
+  // Shows what a Place beyond a border has, in place of any ghosts with the same handles.
+  Entity& AddGhost(const v1::BorderNews::Tree& tree, const v1::Place& owner);
+  void MoveGhost(Entity& ghost, const v1::BorderNews::Move& move);
+  void RemoveGhost(Entity& ghost) { Remove(ghost); }
   // Starts the actors of an entity and of all that it holds.
   void StartActors(Entity& root);
   // Registers their senses with the dispatcher. `result` is sent to the root.
@@ -205,6 +210,7 @@ class PlaceContext {
   const scripting::ScriptQueue& script_queue() const { return script_queue_; }
   const StimuliDispatcher& dispatcher() const { return dispatcher_; }
   const LastingStimuli& lasting() const { return lasting_; }
+  const PlaceGround* own_ground() const { return ground_.get(); }
   const Timers& timers() const { return timers_; }
   const ChronicleDraft& chronicle_draft() const { return chronicle_draft_; }
 
@@ -226,6 +232,7 @@ class PlaceContext {
  private:
   friend class TentativeChanges;
 
+  void RemoveGhostsOf(const auto& rows);
   // Takes an entity out of the tree and the lasting stimuli, and cancels its timers.
   void Remove(Entity& entity);
   // Writes the rows of a thing that is leaving, for another Place or a letter, and removes it.

@@ -13,7 +13,7 @@ Millis DurationOf(const PendingSpeech& speech) {
 }
 
 void Utter(PlaceContext& place, Entity& speaker, PendingSpeech speech) {
-  Entity* listener = place.contents().Find(speech.listener);
+  Entity* listener = place.contents().FindEvenGhost(speech.listener);
   // The listener has left, and nobody else should take the words as meant for them.
   if (listener == nullptr && speech.listener != Handle::kNone &&
       !speech.utterance.dialog.cut_short())
@@ -73,7 +73,7 @@ void CutShort(PlaceContext& place, Entity& speaker) {
 }
 
 void GiveSign(PlaceContext& place, Entity& creature, const Sign& sign) {
-  Entity* speaker = place.contents().Find(sign.to);
+  Entity* speaker = place.contents().FindEvenGhost(sign.to);
   if (speaker == nullptr) return;
   v1::Rapport rapport;
   rapport.set_sign(true);

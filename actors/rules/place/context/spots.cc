@@ -47,10 +47,10 @@ Vec NearestWalkableSpot(PlaceContext& place, Vec spot, double frontal_area) {
 Vec RandomWalkableSpot(PlaceContext& place, double frontal_area) {
   if (place.ground() == nullptr) return RandomSpot(place.definition(), place.random());
   const Footing footing(*place.ground(), frontal_area);
-  const Vec half = FromProto(place.definition().extent()) * 0.5;
+  const PlotBounds plot = BoundsOf(place.definition());
   Vec spot;
   for (int draws = 0; draws < kMaxDraws; ++draws) {
-    spot = RandomBetween(half * -1, half, place.random());
+    spot = RandomBetween(plot.low, plot.high, place.random());
     if (footing.CanStandAt(spot) && !IsInAnExit(place, spot)) break;
   }
   return NearestWalkableSpot(place, spot, frontal_area);
@@ -58,11 +58,12 @@ Vec RandomWalkableSpot(PlaceContext& place, double frontal_area) {
 
 Vec RandomWalkableSpotIn(PlaceContext& place, const v1::Area& area, double frontal_area) {
   const Outline outline(area);
-  const Vec low = ClampToPlace(place.definition(), outline.low());
-  const Vec high = ClampToPlace(place.definition(), outline.high());
+  const PlotBounds plot = BoundsOf(place.definition());
+  const Vec low = plot.Clamp(outline.low());
+  const Vec high = plot.Clamp(outline.high());
   std::optional<Footing> footing;
   if (place.ground() != nullptr) footing.emplace(*place.ground(), frontal_area);
-  Vec inside = FromProto(area.corners(0));
+  Vec inside = plot.Clamp(FromProto(area.corners(0)));
   for (int draws = 0; draws < kMaxDraws; ++draws) {
     const Vec spot = RandomBetween(low, high, place.random());
     if (!outline.Covers(spot)) continue;

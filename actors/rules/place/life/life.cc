@@ -31,7 +31,8 @@ bool IsRooted(const v1::Kind& kind) { return kind.speed() <= 0; }
 bool HasRoomFor(PlaceContext& place, const v1::Kind& kind) {
   const size_t alike = place.contents().CountOf(kind);
   const size_t creatures = place.contents().creatures();
-  const double ground = double{place.definition().extent().x()} * place.definition().extent().y();
+  const PlotBounds plot = BoundsOf(place.definition());
+  const double ground = (plot.high.x - plot.low.x) * (plot.high.y - plot.low.y);
   const bool crowded =
       creatures >= size_t{kMaxCreaturesInPlace} ||
       (place.definition().max_occupants() > 0 && creatures >= place.definition().max_occupants());

@@ -29,6 +29,14 @@ Motion Entity::motion() const {
   return holder != nullptr ? holder->motion() : FromProto(state.motion());
 }
 
+void ShiftPositions(v1::EntityState& state, Vec by) {
+  if (by == Vec()) return;
+  const auto shift = [by](v1::Point& point) { point = ToProto(FromProto(point) + by); };
+  if (state.has_motion()) shift(*state.mutable_motion()->mutable_to());
+  if (state.motion().has_from()) shift(*state.mutable_motion()->mutable_from());
+  if (state.has_walk()) shift(*state.mutable_walk()->mutable_goal());
+}
+
 std::vector<Entity*> TreeOf(Entity& root) {
   std::vector<Entity*> tree = {&root};
   for (size_t next = 0; next < tree.size(); ++next) {
@@ -43,20 +51,36 @@ Handle Containment::HandleOf(uint64_t visit) const {
   return Handle{Mix(Mix(visit ^ secret_) + Mix(secret_, 1))};
 }
 
-Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder) {
+Entity& Containment::Insert(std::map<uint64_t, Entity>& into, EntityId id, const v1::Kind& kind,
+                            v1::EntityState state, Entity* holder) {
   const uint64_t visit = NextVisit();
-  const Handle handle = HandleOf(visit);
-  Entity& entity = entities_[visit] = {id, handle, visit, &kind, std::move(state)};
-  by_id_[id] = &entity;
-  by_handle_[handle] = &entity;
-  ++counts_[&kind];
-  creatures_ += kind.creature() ? 1 : 0;
+  const Handle handle =
+      state.has_carryover() ? Handle{state.carryover().handle()} : HandleOf(visit);
+  Entity& entity = into[visit] = {id, handle, visit, &kind, std::move(state)};
   entity.body = bulk::Body(kind.bulk(), &entity.state);
   if (entity.state.amount() > 0) entity.body.SetAmount(entity.state.amount());
   if (entity.count() > 1) entity.body.SetCount(entity.count());
-  if (kind.stacks()) added_stacks_.push_back(handle);
   Move(entity, holder);
   return entity;
+}
+
+Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder) {
+  Entity& entity = Insert(entities_, id, kind, std::move(state), holder);
+  by_id_[id] = &entity;
+  by_handle_[entity.handle] = &entity;
+  ++counts_[&kind];
+  creatures_ += kind.creature() ? 1 : 0;
+  if (kind.stacks()) added_stacks_.push_back(entity.handle);
+  return entity;
+}
+
+Entity& Containment::AddGhost(EntityId id, const v1::Kind& kind, v1::EntityState state,
+                              Entity* holder, const v1::Place& owner) {
+  Entity& ghost = Insert(ghosts_, id, kind, std::move(state), holder);
+  ghost.owner = &owner;
+  if (holder == nullptr) ghost.body.MoveTo(nullptr);
+  ghosts_by_handle_[ghost.handle] = &ghost;
+  return ghost;
 }
 
 void Containment::Move(Entity& entity, Entity* holder, const Entity* next) {
@@ -92,6 +116,11 @@ void Containment::Remove(Entity& entity) {
   Move(entity, nullptr);
   entity.body.MoveTo(nullptr);
   for (const Entity* gone : TreeOf(entity)) {
+    if (gone->owner != nullptr) {
+      ghosts_by_handle_.erase(gone->handle);
+      ghosts_.erase(uint64_t{gone->visit});
+      continue;
+    }
     --counts_[gone->kind];
     creatures_ -= gone->kind->creature() ? 1 : 0;
     by_id_.erase(gone->id);
@@ -113,6 +142,11 @@ Entity* Containment::Find(EntityId id) const {
 Entity* Containment::Find(Handle handle) const {
   const auto found = by_handle_.find(handle);
   return found == by_handle_.end() ? nullptr : found->second;
+}
+
+Entity* Containment::FindGhost(Handle handle) const {
+  const auto found = ghosts_by_handle_.find(handle);
+  return found == ghosts_by_handle_.end() ? nullptr : found->second;
 }
 
 }  // namespace umwelt

@@ -54,6 +54,8 @@ struct Entity {
   std::vector<Entity*> influencing_contents;
   // Set for an exit, with or without a door. An exit has no row.
   const v1::Exit* exit = nullptr;
+  // Set for a ghost: the likeness of an entity that this Place beyond a border has.
+  const v1::Place* owner = nullptr;
 
   // What a creature is sitting on. A seat is not its `holder`.
   Entity* seat = nullptr;
@@ -112,6 +114,9 @@ inline bool NeedsFooting(const Entity& entity) {
   return entity.kind->creature() && entity.holder == nullptr && entity.footprint.empty();
 }
 
+// Moves the positions in an entity's state. Its row has them from its Place's origin.
+void ShiftPositions(v1::EntityState& state, Vec by);
+
 // An entity and all that it holds, holders first.
 std::vector<Entity*> TreeOf(Entity& root);
 
@@ -122,8 +127,13 @@ class Containment {
   Containment(const Containment&) = delete;
   Containment& operator=(const Containment&) = delete;
 
-  // These update the totals of bulk, but check no limit.
+  // These update the totals of bulk, but check no limit. An entity with a `carryover` keeps its
+  // handle.
   Entity& Add(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder);
+  // A ghost takes no room, and only the methods that say so find or count it. Its state has a
+  // `carryover`, and its holder is a ghost too.
+  Entity& AddGhost(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder,
+                   const v1::Place& owner);
   // Inserts the entity before `next` in the holder's contents, or last if `next` is null.
   void Move(Entity& entity, Entity* holder, const Entity* next = nullptr);
   // With a null seat, the creature stands up.
@@ -145,6 +155,11 @@ class Containment {
   // Null if the entity is not in this Place.
   Entity* Find(EntityId id) const;
   Entity* Find(Handle handle) const;
+  Entity* FindGhost(Handle handle) const;
+  Entity* FindEvenGhost(Handle handle) const {
+    Entity* own = Find(handle);
+    return own != nullptr ? own : FindGhost(handle);
+  }
 
   size_t CountOf(const v1::Kind& kind) const;
   size_t creatures() const { return creatures_; }
@@ -157,8 +172,13 @@ class Containment {
   // By visit.
   std::map<uint64_t, Entity>& all() { return entities_; }
   const std::map<uint64_t, Entity>& all() const { return entities_; }
+  std::map<uint64_t, Entity>& ghosts() { return ghosts_; }
+  const std::map<uint64_t, Entity>& ghosts() const { return ghosts_; }
 
  private:
+  Entity& Insert(std::map<uint64_t, Entity>& into, EntityId id, const v1::Kind& kind,
+                 v1::EntityState state, Entity* holder);
+
   const uint64_t secret_;
   bulk::Body floor_;
   uint64_t visits_ = 0;
@@ -166,6 +186,8 @@ class Containment {
   std::map<uint64_t, Entity> entities_;
   absl::flat_hash_map<EntityId, Entity*> by_id_;
   absl::flat_hash_map<Handle, Entity*> by_handle_;
+  std::map<uint64_t, Entity> ghosts_;
+  absl::flat_hash_map<Handle, Entity*> ghosts_by_handle_;
   std::map<const v1::Kind*, size_t> counts_;
   size_t creatures_ = 0;
   std::vector<Handle> added_stacks_;

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "actors/rules/commands/resolved_command.h"
 #include "actors/rules/core/fault.h"
 #include "actors/rules/core/ids.h"
 #include "actors/rules/core/script_note.h"
@@ -27,6 +28,8 @@ struct Traveller {
   std::vector<v1::Row> rows;
   // The result of the command that moved it.
   v1::Result result;
+  // In place of that: the command for which it has stepped over a border, and that is yet to run.
+  std::shared_ptr<const ResolvedCommand> command;
 };
 
 namespace effect {

@@ -7,29 +7,30 @@
 #include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
-namespace {
-
-Cell CellOf(const v1::CellState& stored) {
-  return {static_cast<int>(stored.column()), static_cast<int>(stored.row())};
-}
-
-}  // namespace
 
 // Each Ground is shared before it is changed, so neither writes to the chunks of the map.
 PlaceGround::PlaceGround(const World& world, const v1::Place& place)
     : world_(world),
+      own_(CellsOf(place)),
+      origin_(place.plot().whole().empty() ? own_.first : Cell()),
       bare_(world, place),
       map_(bare_.Share()),
       covered_(*map_),
       shared_(covered_.Share()),
-      change_{.before = shared_} {}
+      change_{.before = shared_},
+      walkable_(own_.first) {}
+
+Cell PlaceGround::CellOf(const v1::CellState& stored) const {
+  return {origin_.column + static_cast<int>(stored.column()),
+          origin_.row + static_cast<int>(stored.row())};
+}
 
 void PlaceGround::Restore(v1::PlaceState& state) {
   google::protobuf::RepeatedPtrField<v1::CellState> cells;
   cells.Swap(state.mutable_cells());
   for (const v1::CellState& stored : cells) {
     const std::optional<TerrainId> terrain = FindTerrain(world_, stored.terrain());
-    if (terrain && bare_.Contains(CellOf(stored))) SetCell(CellOf(stored), *terrain, state);
+    if (terrain && own_.Contains(CellOf(stored))) SetCell(CellOf(stored), *terrain, state);
   }
 }
 
@@ -45,13 +46,25 @@ bool PlaceGround::SetCell(Cell cell, TerrainId terrain, v1::PlaceState& state) {
     cells.RemoveLast();
   } else {
     v1::CellState& stored = index < cells.size() ? cells[index] : *cells.Add();
-    stored.set_column(cell.column);
-    stored.set_row(cell.row);
+    stored.set_column(cell.column - origin_.column);
+    stored.set_row(cell.row - origin_.row);
     stored.set_terrain(world_.content().terrains(terrain).key());
   }
   bare_.Set(cell, terrain);
   Repaint({cell, cell});
+  ++edits_;
   return true;
+}
+
+void PlaceGround::SetCellBeyond(Cell cell, TerrainId terrain) {
+  bare_.Set(cell, terrain);
+  Repaint({cell, cell});
+}
+
+void PlaceGround::SetBarred(std::vector<CellBox> plots) {
+  covered_.SetBarred(std::move(plots));
+  shared_ = nullptr;
+  change_.box = Union(change_.box, own_);
 }
 
 // Calls `visit` with each square that the box overlaps, and the part of the box that is in it.
@@ -110,16 +123,17 @@ void PlaceGround::Repaint(CellBox box) {
         covered_.Set(cell, terrain);
         shared_ = nullptr;
         change_.box = Union(change_.box, {cell, cell});
-        if (covered_.SpeedAt(cell) > 0 && cell.row <= walkable_.row) walkable_ = {0, cell.row};
+        if (covered_.SpeedAt(cell) > 0 && own_.Contains(cell) && cell.row <= walkable_.row)
+          walkable_ = {own_.first.column, cell.row};
       }
     }
   });
 }
 
 std::optional<Cell> PlaceGround::AnyWalkable() {
-  while (covered_.Contains(walkable_)) {
+  while (own_.Contains(walkable_)) {
     if (covered_.SpeedAt(walkable_) > 0) return walkable_;
-    if (++walkable_.column == covered_.columns()) walkable_ = {0, walkable_.row + 1};
+    if (++walkable_.column > own_.last.column) walkable_ = {own_.first.column, walkable_.row + 1};
   }
   return std::nullopt;
 }

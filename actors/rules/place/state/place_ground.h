@@ -5,6 +5,8 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <ranges>
+#include <vector>
 
 #include "actors/rules/ground/ground.h"
 #include "actors/rules/place/state/blockers.h"
@@ -38,11 +40,20 @@ class PlaceGround {
   // Returns false, and changes nothing, if that would pass kMaxChangedCells.
   bool SetCell(Cell cell, TerrainId terrain, v1::PlaceState& state);
 
+  // Rises with each of those changes.
+  uint64_t edits() const { return edits_; }
+  // In no particular order.
+  auto changed() const { return std::views::keys(stored_); }
+
+  // In a landscape: a cell as the Place that runs it has it, and the plots that none may enter.
+  void SetCellBeyond(Cell cell, TerrainId terrain);
+  void SetBarred(std::vector<CellBox> plots);
+
   // Where blockers overlap, the slowest terrain counts, and of those the most opaque.
   void AddBlocker(uint64_t visit, const Blocker& blocker);
   void RemoveBlocker(uint64_t visit, CellBox box);
 
-  // Some cell that can be walked, if there is any.
+  // Some cell of its own that can be walked, if there is any.
   std::optional<Cell> AnyWalkable();
 
   // A copy for the senses. It is the same one as last time if nothing has changed.
@@ -59,7 +70,13 @@ class PlaceGround {
   bool Outranks(TerrainId terrain, TerrainId other) const;
   void Repaint(CellBox box);
 
+  Cell CellOf(const v1::CellState& stored) const;
+
   const World& world_;
+  const CellBox own_;
+  // What the stored cells count from. See OriginOf.
+  const Cell origin_;
+  uint64_t edits_ = 0;
   Ground bare_;
   const std::shared_ptr<const Ground> map_;
   Ground covered_;

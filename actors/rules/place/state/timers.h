@@ -25,6 +25,10 @@ class Timers {
     kReservation,
     kRespawn,
     kChronicle,
+    kStepOver,
+    kUnattended,
+    kGhost,
+    kBorderNews,
   };
 
   struct Key {

@@ -35,6 +35,8 @@ v1::Row WriteTracker::RowOf(const Entity& entity) const {
   row.set_parent(Raw(entity.holder != nullptr ? entity.holder->id : place_));
   row.set_presence(v1::PRESENCE_LIVE);
   *row.mutable_state() = entity.state;
+  row.mutable_state()->clear_carryover();
+  ShiftPositions(*row.mutable_state(), origin_ * -1);
   return row;
 }
 

@@ -32,10 +32,11 @@ class WriteTracker {
     std::vector<std::function<void()>> callbacks;
   };
 
-  WriteTracker(FencingToken fence, EntityId place, const v1::PlaceState& place_state,
+  WriteTracker(FencingToken fence, EntityId place, Vec origin, const v1::PlaceState& place_state,
                const Containment& contents, Effects& effects)
       : fence_(fence),
         place_(place),
+        origin_(origin),
         place_state_(place_state),
         contents_(contents),
         effects_(effects) {}
@@ -89,6 +90,8 @@ class WriteTracker {
 
   const FencingToken fence_;
   const EntityId place_;
+  // See OriginOf.
+  const Vec origin_;
   const v1::PlaceState& place_state_;
   const Containment& contents_;
   Effects& effects_;

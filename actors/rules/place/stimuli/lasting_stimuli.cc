@@ -58,7 +58,12 @@ void LastingStimuli::NoteMotion(Entity& entity, bool moving) {
   entity.cache.changed_in = version_;
 }
 
+void LastingStimuli::Touch(const Entity& entity, bool changed) {
+  if (place_.has_plot() && entity.owner == nullptr) touched_[entity.outermost().handle] |= changed;
+}
+
 void LastingStimuli::OnMoved(Entity& entity) {
+  Touch(entity);
   for (Entity* moved : TreeOf(entity)) {
     InvalidateState(*moved);
     lighting_.OnChanged(*moved);
@@ -67,12 +72,14 @@ void LastingStimuli::OnMoved(Entity& entity) {
 }
 
 void LastingStimuli::OnMotion(Entity& entity) {
+  Touch(entity, false);
   InvalidateState(entity);
   lighting_.OnMotion();
   NoteMotion(entity, IsMoving(entity));
 }
 
 void LastingStimuli::OnChanged(Entity& entity) {
+  Touch(entity);
   entity.cache.stimuli = nullptr;
   InvalidateState(entity);
   lighting_.OnChanged(entity);
@@ -81,6 +88,8 @@ void LastingStimuli::OnChanged(Entity& entity) {
 }
 
 void LastingStimuli::OnLeaving(Entity& entity) {
+  Touch(entity);
+  if (entity.exit != nullptr) doors_ = nullptr;
   for (Entity* gone : TreeOf(entity)) {
     ForgetAtHand(*gone);
     index_.Erase(*gone);
@@ -193,38 +202,55 @@ const SourcePtr& LastingStimuli::StateOf(Entity& entity) {
   Appearance::Subject subject = SubjectOf(entity, cache.light);
   const v1::Kind& look = Appearance::ApparentKind(world_, subject);
   const uint64_t visit = VisitAs(entity, look);
-  cache.state = std::make_shared<const PerceptionState>(
-      PerceptionState{.handle = entity.handle,
-                      .stimuli = cache.stimuli,
-                      .motion = entity.motion(),
-                      .facing = entity.state.facing(),
-                      .holder = entity.holder != nullptr ? StateOf(*entity.holder) : nullptr,
-                      .exit = entity.exit,
-                      .apparent_kind = &look,
-                      .footprint = entity.outermost().footprint,
-                      .holding = entity.state.holding(),
-                      .displayed = IsDisplayed(entity),
-                      .shut = entity.shut(),
-                      .visit = visit,
-                      .known_as = contents_.HandleOf(visit),
-                      .id = entity.id,
-                      .kind = entity.kind,
-                      .name = entity.state.name(),
-                      .growth = 1.0 - entity.state.immaturity(),
-                      .seated = entity.seat != nullptr,
-                      .count = entity.count(),
-                      .moved_at = cache.moved_at,
-                      .light = cache.light.intensity,
-                      .worn = std::move(subject.worn)});
+  const v1::Carryover& carried = entity.state.carryover();
+  const bool as_it_came = visit == entity.visit && entity.state.has_carryover();
+  cache.state = std::make_shared<const PerceptionState>(PerceptionState{
+      .handle = entity.handle,
+      .stimuli = cache.stimuli,
+      .motion = entity.motion(),
+      .facing = entity.state.facing(),
+      .holder = entity.holder != nullptr ? StateOf(*entity.holder) : nullptr,
+      .exit = entity.exit,
+      .apparent_kind = &look,
+      .footprint = entity.outermost().footprint,
+      .holding = entity.state.holding(),
+      .displayed = IsDisplayed(entity),
+      .shut = entity.shut(),
+      .visit = visit,
+      .known_as = as_it_came ? Handle{carried.known_as()} : contents_.HandleOf(visit),
+      .secret = carried.secret(),
+      .id = entity.id,
+      .kind = entity.kind,
+      .name = entity.state.name(),
+      .growth = 1.0 - entity.state.immaturity(),
+      .seated = entity.seat != nullptr,
+      .count = entity.count(),
+      .moved_at = cache.moved_at,
+      .light = cache.light.intensity,
+      .worn = std::move(subject.worn)});
   return cache.state;
+}
+
+void LastingStimuli::ListDoors() {
+  Sources doors;
+  for (const auto& [visit, entity] : contents_.all()) {
+    if (entity.exit == nullptr) break;  // Exits come first.
+    if (!entity.exit->door().empty()) doors.push_back(entity.cache.state);
+  }
+  for (const auto& [visit, ghost] : contents_.ghosts()) {
+    if (ghost.exit != nullptr) doors.push_back(ghost.cache.state);
+  }
+  doors_ = ShareSources(std::move(doors));
 }
 
 const std::shared_ptr<const StimulusSnapshot>& LastingStimuli::snapshot() {
   UpdateLights();
   if (lighting_.TakeChanged()) {
-    for (auto& [visit, entity] : contents_.all()) {
-      if (entity.cache.state != nullptr && entity.cache.light != lighting_.On(entity, now_))
-        InvalidateState(entity);
+    for (auto* entities : {&contents_.all(), &contents_.ghosts()}) {
+      for (auto& [visit, entity] : *entities) {
+        if (entity.cache.state != nullptr && entity.cache.light != lighting_.On(entity, now_))
+          InvalidateState(entity);
+      }
     }
     snapshot_ = nullptr;
   }
@@ -240,14 +266,7 @@ const std::shared_ptr<const StimulusSnapshot>& LastingStimuli::snapshot() {
     if (entity.exit != nullptr) doors_ = nullptr;
   }
   index_.PutWalkersDue(now_);
-  if (doors_ == nullptr) {
-    Sources doors;
-    for (const auto& [visit, entity] : contents_.all()) {
-      if (entity.exit == nullptr) break;  // Exits come first.
-      if (!entity.exit->door().empty()) doors.push_back(entity.cache.state);
-    }
-    doors_ = ShareSources(std::move(doors));
-  }
+  if (doors_ == nullptr) ListDoors();
 
   auto snapshot =
       std::make_shared<StimulusSnapshot>(StimulusSnapshot{.place = &place_,
@@ -272,17 +291,19 @@ const std::shared_ptr<const Sources>& LastingStimuli::AtHand(Entity& entity) {
   return root.cache.at_hand;
 }
 
-std::vector<Entity*> LastingStimuli::Near(Vec spot, double metres) {
+std::vector<Entity*> LastingStimuli::Near(Vec spot, double metres, bool ghosts) {
   std::vector<Entity*> near;
   const auto consider = [&](Entity* entity) {
     if (entity->holder == nullptr && entity->exit == nullptr &&
+        (entity->owner != nullptr) == ghosts &&
         Distance(entity->motion().At(now_), spot) <= metres) {
       near.push_back(entity);
     }
   };
   if (index_.HasWalkersDue(now_)) snapshot_ = nullptr;
   index_.PutWalkersDue(now_);
-  index_.ForEachNear(spot, metres, [&](Handle handle) { consider(contents_.Find(handle)); });
+  index_.ForEachNear(spot, metres,
+                     [&](Handle handle) { consider(contents_.FindEvenGhost(handle)); });
   for (const auto& [visit, entity] : unpublished_) consider(entity);
   std::ranges::sort(near, {}, &Entity::visit);
   near.erase(std::ranges::unique(near).begin(), near.end());

@@ -30,6 +30,12 @@ class LastingStimuli {
   // It is about to leave with its contents. Nothing may ask for their states after this.
   void OnLeaving(Entity& entity);
 
+  // In a landscape, each of those four also notes the entity's outermost holder, unless that is a
+  // ghost. So does this, for one that is about to lose something.
+  void Touch(const Entity& entity, bool changed = true);
+  // Those since the last call, each with whether more than its motion has changed.
+  std::map<Handle, bool> TakeTouched() { return std::exchange(touched_, {}); }
+
   // Call whenever a cell has changed, with what Ground::Share returns.
   void SetGround(std::shared_ptr<const Ground> ground);
   void SetAmbient(const std::vector<v1::Signal>& signals);
@@ -45,7 +51,8 @@ class LastingStimuli {
 
   // What stands in the Place within `metres` of a spot, in order of arrival. Exits are left out.
   // This shows nothing to any sense, so a script may ask before its changes are final.
-  std::vector<Entity*> Near(Vec spot, double metres);
+  std::vector<Entity*> Near(Vec spot, double metres) { return Near(spot, metres, false); }
+  std::vector<Entity*> GhostsNear(Vec spot, double metres) { return Near(spot, metres, true); }
 
   const Lights& lights();
   // Null if the Place has none.
@@ -58,6 +65,8 @@ class LastingStimuli {
   uint64_t TakeCreatedCount() { return std::exchange(created_, 0); }
 
  private:
+  std::vector<Entity*> Near(Vec spot, double metres, bool ghosts);
+  void ListDoors();
   void InvalidateSnapshot();
   void InvalidateState(Entity& entity);
   void NoteMotion(Entity& entity, bool moving);
@@ -79,6 +88,7 @@ class LastingStimuli {
   SourceIndex index_;
   // By visit: the entities whose states the index lacks.
   std::map<uint64_t, Entity*> unpublished_;
+  std::map<Handle, bool> touched_;
   size_t movers_ = 0;
   // These two are null when stale.
   std::shared_ptr<const Sources> doors_;

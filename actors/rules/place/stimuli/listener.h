@@ -58,6 +58,7 @@ struct Listener {
   std::shared_ptr<const v1::Glimpse> glimpse;
   std::shared_ptr<const v1::Percept> steered;
   const v1::Exit* exit_to_take = nullptr;
+  bool step_over = false;
 };
 
 }  // namespace umwelt

@@ -26,7 +26,8 @@ const OpportunityList& OpportunityTracker::list() {
   // Up to this many, a list costs so little that it is always current.
   constexpr size_t kFewEntities = 200;
   if (now_ < next_listing_) return list_;
-  if (contents_.all().size() > kFewEntities) next_listing_ = now_ + kLargeListInterval;
+  if (contents_.all().size() + contents_.ghosts().size() > kFewEntities)
+    next_listing_ = now_ + kLargeListInterval;
   if (std::exchange(listed_version_, contents_.version()) != contents_.version()) {
     ++builds_;
     std::vector<OpportunityProvider> providers = Providers();
@@ -42,7 +43,7 @@ const OpportunityList& OpportunityTracker::list() {
 bool OpportunityTracker::HasRoom(Handle provider, const v1::Opportunity& opportunity,
                                  const Entity& user) const {
   if (IsUnlimited(opportunity)) return true;
-  const Entity* object = contents_.Find(provider);
+  const Entity* object = contents_.FindEvenGhost(provider);
   const OpportunityProvider found = object != nullptr ? ProviderOf(*object) : OpportunityProvider();
   const bool offers =
       object != nullptr ? !object->kind->offers().empty() : provider == Handle::kNone;
@@ -93,8 +94,10 @@ std::vector<Handle> OpportunityTracker::UsersOf(Handle provider, const v1::Oppor
 
 std::vector<OpportunityProvider> OpportunityTracker::Providers() const {
   std::vector<OpportunityProvider> providers = {{.opportunities = &place_.offers()}};
-  for (const auto& [visit, entity] : contents_.all()) {
-    if (!entity.kind->offers().empty()) providers.push_back(ProviderOf(entity));
+  for (const auto* entities : {&contents_.all(), &contents_.ghosts()}) {
+    for (const auto& [visit, entity] : *entities) {
+      if (!entity.kind->offers().empty()) providers.push_back(ProviderOf(entity));
+    }
   }
   return providers;
 }
@@ -102,6 +105,7 @@ std::vector<OpportunityProvider> OpportunityTracker::Providers() const {
 void OpportunityTracker::Report(Time now, v1::InspectResponse& response) const {
   constexpr std::array<const char*, 3> kCategories = {"thing", "creature", "place"};
   for (const OpportunityProvider& provider : Providers()) {
+    if (contents_.FindGhost(provider.handle) != nullptr) continue;
     const Entity* object = contents_.Find(provider.handle);
     for (const v1::Opportunity& opportunity : *provider.opportunities) {
       v1::OpportunityReport& report = *response.add_opportunities();

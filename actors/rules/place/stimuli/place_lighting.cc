@@ -48,7 +48,8 @@ bool PlaceLighting::IsOutOfDate(const Setting& setting) const {
   if (lights_ == nullptr) return true;
   if (uniform_) return false;
   if (!setting.moving) return moved_;
-  if (contents_.all().size() > kManyEntities) return setting.now - made_at_ >= kRelightInterval;
+  if (contents_.all().size() + contents_.ghosts().size() > kManyEntities)
+    return setting.now - made_at_ >= kRelightInterval;
   return moved_ || setting.now != made_at_;
 }
 
@@ -88,7 +89,7 @@ Illumination PlaceLighting::On(const Entity& entity, Time now) const {
   Lighting lighting = lights_->At(entity.LineEndAt(now));
   if (entity.holder == nullptr) return lighting.Sum();
   for (const auto& [handle, intensity, paint] : enclosed_) {
-    const Entity* source = contents_.Find(handle);
+    const Entity* source = contents_.FindEvenGhost(handle);
     if (source != nullptr && &source->outermost() == &entity.outermost())
       lighting.Add(intensity * LightThroughHolders(*source, &entity), paint);
   }

@@ -59,7 +59,7 @@ void SourceIndex::Erase(Entity& entity) {
 void SourceIndex::PutWalkersDue(Time now) {
   for (; HasWalkersDue(now); walkers_.pop_front()) {
     const auto [due, handle] = walkers_.front();
-    Entity* walker = contents_.Find(handle);
+    Entity* walker = contents_.FindEvenGhost(handle);
     if (walker != nullptr && walker->cache.indexed_at + kStretch == due) PutInTree(*walker, now);
   }
 }

@@ -85,14 +85,17 @@ Listener* StimuliDispatcher::FindListener(Handle handle) {
   return found == listeners_.end() ? nullptr : &found->second;
 }
 
+void StimuliDispatcher::AddToSeries(v1::Stimulus& stimulus) {
+  if (!series_) return;
+  if (*series_ == 0) series_ = stimulus.id();
+  stimulus.set_series(*series_);
+}
+
 void StimuliDispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
   ++effects_.stimuli;
   const v1::Medium& medium = world_.medium(stimulus.medium());
   if (!HasReceptorFor(medium)) return;
-  if (series_) {
-    if (*series_ == 0) series_ = stimulus.id();
-    stimulus.set_series(*series_);
-  }
+  AddToSeries(stimulus);
   const bool repeated = OfferToRelays(stimulus, medium);
   if (medium.key() == kSound && stimulus.intensity() >= kStartling)
     Startle(stimulus, medium, origin);
@@ -100,7 +103,7 @@ void StimuliDispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
     MarkUrgent(FindListener(Handle{stimulus.action().target().handle()}));
   const auto locate = [&](const v1::Party& party) -> std::optional<LineEnd> {
     const bool shown = party.handle() != 0 && stimulus.hops() == 0 && IsVisual(medium.key());
-    const Entity* entity = shown ? contents_.Find(Handle{party.handle()}) : nullptr;
+    const Entity* entity = shown ? contents_.FindEvenGhost(Handle{party.handle()}) : nullptr;
     if (entity == nullptr) return std::nullopt;
     return entity->LineEndAt(now_);
   };
@@ -189,6 +192,14 @@ void StimuliDispatcher::SendExitPrompt(Handle listener, const v1::Exit& exit) {
   Listener* found = FindListener(listener);
   if (found == nullptr) return;
   found->exit_to_take = &exit;
+  CloseBurst();
+  Deliver(*found, false);
+}
+
+void StimuliDispatcher::SendStepPrompt(Handle listener) {
+  Listener* found = FindListener(listener);
+  if (found == nullptr) return;
+  found->step_over = true;
   CloseBurst();
   Deliver(*found, false);
 }
@@ -321,6 +332,7 @@ void StimuliDispatcher::Deliver(Listener& listener, bool think, bool early) {
                       .glimpse = std::exchange(listener.glimpse, {}),
                       .steered = std::exchange(listener.steered, {}),
                       .exit_to_take = std::exchange(listener.exit_to_take, nullptr),
+                      .step_over = std::exchange(listener.step_over, false),
                       .think = think,
                       .opportunities = think ? opportunities_.list() : OpportunityList(),
                       .nutrition = std::exchange(entity.nutrition, {})};

@@ -76,6 +76,8 @@ class StimuliDispatcher {
   void SetDriven(Entity& creature, bool driven);
 
   bool HasReceptorFor(const v1::Medium& medium) const;
+  // Marks the stimulus as part of the Series, if there is one. Emit does this too.
+  void AddToSeries(v1::Stimulus& stimulus);
   // Emit the stimuli of one event one after another. A null `origin` is all around.
   void Emit(v1::Stimulus stimulus, Entity* origin);
   // The result goes with the listener's next batch, or if `at_once` with one of its own.
@@ -85,6 +87,7 @@ class StimuliDispatcher {
   // See StimulusBatch for these two. An echo goes with the next flush, and replaces any that waits.
   void SendSteered(Handle listener, v1::Percept echo);
   void SendExitPrompt(Handle listener, const v1::Exit& exit);
+  void SendStepPrompt(Handle listener);
 
   // See StimulusBatch::skipped_stride.
   void RequestStride(Time when);

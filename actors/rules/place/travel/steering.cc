@@ -47,7 +47,9 @@ std::optional<Motion> PlanSteered(PlaceContext& place, const Entity& character, 
       start);
 }
 
-void Apply(PlaceContext& place, Entity& character, const v1::Steer& steer) {
+}  // namespace
+
+void HoldCourse(PlaceContext& place, Entity& character, const v1::Steer& steer) {
   const double pace = std::clamp<double>(steer.pace(), 0, kRunningPace);
   const Course course{WrapDegrees(steer.heading()),
                       WrapDegrees(steer.has_facing() ? steer.facing() : steer.heading())};
@@ -64,12 +66,10 @@ void Apply(PlaceContext& place, Entity& character, const v1::Steer& steer) {
   }
 }
 
-}  // namespace
-
 void Steer(PlaceContext& place, Entity& character, const v1::Steer& steer) {
   if (std::isfinite(steer.heading()) && std::isfinite(steer.pace()) &&
       std::isfinite(steer.facing())) {
-    Apply(place, character, steer);
+    HoldCourse(place, character, steer);
   }
   v1::Percept echo;
   echo.set_time_ms(MillisOf(place.now()));

@@ -13,6 +13,9 @@ inline constexpr Millis kSteeredStretch = std::chrono::seconds(2);
 // not finite is only echoed.
 void Steer(PlaceContext& place, Entity& character, const v1::Steer& steer);
 
+// The same, with no echo.
+void HoldCourse(PlaceContext& place, Entity& character, const v1::Steer& steer);
+
 // As in NextStretch.
 void SteerOn(PlaceContext& place, Entity& character, Vec from, Time start);
 

@@ -10,6 +10,8 @@
 #include "actors/rules/place/context/spots.h"
 #include "actors/rules/place/life/life.h"
 #include "actors/rules/place/life/population.h"
+#include "actors/rules/place/travel/steering.h"
+#include "actors/rules/place/travel/walking.h"
 
 namespace umwelt {
 namespace {
@@ -29,7 +31,7 @@ const v1::Exit* WayBack(const v1::Place& place, const v1::EntityState& traveller
   const v1::Exit* back = ExitToward(place, came_from);
   if (back == nullptr || !traveller.has_motion()) return back;
   const auto metres = [&](const v1::Exit& exit) {
-    return Distance(PositionOf(place, exit), FromProto(traveller.motion().to()));
+    return Distance(PositionOf(place, exit), FromProto(traveller.motion().to()) + OriginOf(place));
   };
   for (const v1::Exit& exit : place.exits()) {
     if (exit.to() == back->to() && metres(exit) < metres(*back)) back = &exit;
@@ -68,6 +70,7 @@ void Redirect(v1::Row& row, EntityId place) {
   row.mutable_state()->clear_came_from();
   row.mutable_state()->clear_destination();
   row.mutable_state()->clear_motion();
+  row.mutable_state()->clear_carryover();
 }
 
 void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& result) {
@@ -98,9 +101,34 @@ void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& re
   }
 }
 
+void Travel::StepOver(Entity& traveller, const v1::Place& to, Traveller then) {
+  std::vector<v1::Carryover> carried;
+  for (const Entity* each : TreeOf(traveller)) carried.push_back(each->state.carryover());
+  place_.Leave(traveller);
+  Departure departure = place_.Extract(traveller);
+  for (size_t i = 0; i < carried.size(); ++i)
+    *departure.rows[i].mutable_state()->mutable_carryover() = carried[i];
+  const EntityId id = PlaceId(to.key());
+  for (v1::Row* row : {&departure.rows.front(), &departure.changed.front()}) {
+    row->set_parent(Raw(id));
+    ShiftPositions(*row->mutable_state(), OriginOf(place_.definition()) - OriginOf(to));
+  }
+
+  const ShardId shard = place_.world().ShardOf(to);
+  if (shard != place_.shard_lease().fence.shard) {
+    place_.Count(&Effects::crossings);
+    return WriteDeparture(std::move(departure.rows), id, shard, v1::PRESENCE_ARRIVING);
+  }
+  // A step is soft, as walking is. The other Place's writes still come after this one.
+  place_.Commit({.puts = std::move(departure.changed), .lazy = true});
+  then.rows = std::move(departure.rows);
+  place_.AddEffect(effect::HandOver{id, std::move(then)});
+}
+
 void Travel::Arrive(const Traveller& traveller) {
   Entity& entity = Enter(traveller.rows);
-  place_.Join(entity, traveller.result);
+  place_.Join(entity,
+              traveller.command == nullptr ? std::optional(traveller.result) : std::nullopt);
 }
 
 void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
@@ -141,6 +169,8 @@ v1::Outcome Travel::Reserve(const v1::RoomQuery& query) {
 }
 
 void Travel::SetConnected(const Entity& character, bool connected) {
+  place_.timers().Cancel({character.handle, Timers::Purpose::kUnattended});
+  if (!character.player()) return;
   const Timers::Key key{character.handle, Timers::Purpose::kParking};
   if (connected) return place_.timers().Cancel(key);
   place_.timers().Set(key, place_.now() + place_.shard_lease().timing.linger,
@@ -204,17 +234,49 @@ void Travel::Park(Entity& character, std::function<void()> done) {
                  place_.shard_lease().fence.shard, v1::PRESENCE_PARKED, std::move(done));
 }
 
+void Travel::GoOn(Entity& traveller) {
+  // By then its client has been connected here, unless it has gone meanwhile.
+  constexpr Millis kUnattendedAfter = std::chrono::seconds(1);
+  const v1::Carryover carried = traveller.state.carryover();
+  traveller.next_strike = TimeOf(carried.next_strike_ms());
+  traveller.driven = carried.driven();
+  SetConnected(traveller, false);
+  if (traveller.has_client()) {
+    place_.timers().Set({traveller.handle, Timers::Purpose::kUnattended},
+                        place_.now() + kUnattendedAfter, [this, &traveller] {
+                          traveller.driven = false;
+                          EndSteering(place_, traveller);
+                        });
+  }
+  if (carried.has_course()) {
+    HoldCourse(place_, traveller, carried.course());
+  } else if (traveller.state.has_walk()) {
+    SetOff(place_, traveller,
+           {.spot = FromProto(traveller.state.walk().goal()),
+            .thing = Handle{carried.bound_for()},
+            .blind = carried.blind()},
+           traveller.state.walk().pace());
+  }
+}
+
 Entity& Travel::Enter(const std::vector<v1::Row>& rows) {
   const v1::EntityState& stored = rows.front().state();
   place_.script_queue().chain = stored.chain();
-  Entity& entity = place_.AddRows(rows);
+  const bool stepped =
+      stored.has_carryover() && stored.has_motion() && place_.definition().has_plot();
+  Entity& entity = place_.AddRows(rows, stepped);
   reservations_.Release(entity.id);
+  if (stepped) {
+    GoOn(entity);
+    return entity;
+  }
 
   const v1::Exit* exit = WayBack(place_.definition(), stored);
   if (!stored.has_motion()) {
     const Vec doorway =
         exit != nullptr ? PositionOf(place_.definition(), *exit) : LandingSpot(place_, entity);
-    entity.state.set_facing(static_cast<float>(Bearing(doorway, Vec())));
+    entity.state.set_facing(
+        static_cast<float>(Bearing(doorway, BoundsOf(place_.definition()).centre())));
     place_.Halt(entity, exit != nullptr ? SpotInside(place_, entity, doorway) : doorway);
   }
   if (stored.character().newborn()) {

@@ -26,6 +26,9 @@ class Travel {
 
   // Arrival cannot fail, so any reservation is made before this.
   void Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& result);
+  // Into a Place beyond a border. The traveller's tree has its `carryover`, and nobody perceives
+  // anything of this. `then` has the result or the command, which go along only within the shard.
+  void StepOver(Entity& traveller, const v1::Place& to, Traveller then);
   void Arrive(const Traveller& traveller);
 
   // Loads an entity from the store, if its rows are waiting for this Place. A lost or repeated call
@@ -50,6 +53,7 @@ class Travel {
   void WriteDeparture(std::vector<v1::Row> rows, EntityId place, ShardId shard,
                       v1::Presence presence, std::function<void()> done = {});
   Entity& Enter(const std::vector<v1::Row>& rows);
+  void GoOn(Entity& traveller);
 
   PlaceContext& place_;
   StateCollector& collector_;

@@ -43,7 +43,7 @@ void EndWalk(PlaceContext& place, Entity& walker, Vec spot, bool at_goal) {
   place.Halt(walker, spot);
   if (destination.exit != nullptr && IsAtExit(place, walker, *destination.exit))
     return PromptToTake(place, walker, *destination.exit);
-  Entity* thing = place.contents().Find(destination.thing);
+  Entity* thing = place.contents().FindEvenGhost(destination.thing);
   if (thing != nullptr && HasReached(place, walker, *thing))
     return EmitFelt(place, {.verb = "reach", .subject = &walker, .object = thing});
   if (at_goal && destination.exit == nullptr) return;
@@ -108,7 +108,7 @@ Vec AimAt(PlaceContext& place, const Entity& walker, Vec from, Vec turn) {
 
 // An exit can always be found by touch.
 bool CanFindWayRound(const PlaceContext& place, const Destination& destination) {
-  const Entity* thing = place.contents().Find(destination.thing);
+  const Entity* thing = place.contents().FindEvenGhost(destination.thing);
   return !destination.blind || destination.exit != nullptr ||
          (thing != nullptr && thing->exit != nullptr);
 }

@@ -100,7 +100,7 @@ places:
     name: The Causeway
     description: >
       The day ends halfway along it. Blackmere Keep stands to the north, under a moon that never
-      sets, and the lane lies south. A notice is nailed to a post.
+      sets. The lane lies south, and the downs west. A notice is nailed to a post.
     dark: true
     ambient: &moonlight
       - {medium: light, intensity: 0.1, what: moonlight}
@@ -108,6 +108,7 @@ places:
     exits:
       north: {to: keep, arrive: [0, -14]}
       south: lane
+      west: {to: downs, arrive: [10, 0]}
     details:
       notice, post: >
         "A fortune for the crown in the hall." Somebody has added: "SNEAK, do not RUN. Keep behind
