@@ -44,6 +44,14 @@ std::string_view HowLongAgo(const World& world, Millis age) {
   return age < 2 * day ? " yesterday" : " days ago";
 }
 
+// "A red cloak" is "the red cloak", and may be "a cloak".
+bool IsSameGarment(const std::string& a, const std::string& b) {
+  const auto bare = [](const std::string& phrase) {
+    return ' ' + Fold(phrase.substr(phrase.find(' ') + 1));
+  };
+  return bare(a).ends_with(bare(b)) || bare(b).ends_with(bare(a));
+}
+
 }  // namespace
 
 const v1::Topic* FindDeed(const World& world, std::string_view verb, std::string_view words,
@@ -73,8 +81,14 @@ bool AreAlike(const World& world, const v1::Likeness& a, const v1::Likeness& b) 
   if (!a.name().empty() && !b.name().empty()) return Fold(a.name()) == Fold(b.name());
   const v1::Kind* first = world.FindKind(a.kind());
   const v1::Kind* second = world.FindKind(b.kind());
-  if (first == nullptr || second == nullptr || first->noun() != second->noun()) return false;
-  return world.IsUnique(*first) || a.identity() == 0 || b.identity() == 0;
+  const bool both_wear = !a.wears().empty() && !b.wears().empty();
+  if (first == nullptr || second == nullptr) {
+    return both_wear ? IsSameGarment(a.wears(), b.wears())
+                     : std::ranges::find_first_of(a.looks(), b.looks()) != a.looks().end();
+  }
+  if (first->noun() != second->noun()) return false;
+  return world.IsUnique(*first) || ((a.identity() == 0 || b.identity() == 0) &&
+                                    (!both_wear || IsSameGarment(a.wears(), b.wears())));
 }
 
 std::string PhraseOf(const World& world, const v1::Likeness& figure) {

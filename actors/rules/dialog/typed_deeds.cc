@@ -24,6 +24,13 @@ bool IsOneOf(const std::string& word, WordChoices choices) {
 
 std::string Joined(TypedWords words) { return fmt::to_string(fmt::join(words, " ")); }
 
+// Creatures repeat a tale to others, so it has room for no more of a player's words than a name.
+std::string IfBrief(TypedWords words) {
+  constexpr size_t kMostWords = 3;
+  const bool article = !words.empty() && IsOneOf(words[0], {"a", "an", "the", "some"});
+  return words.size() <= kMostWords + (article ? 1 : 0) ? Joined(words) : "";
+}
+
 // The index of the last of the words that is one of the choices, or else their number.
 size_t LastOf(TypedWords words, WordChoices choices) {
   for (size_t i = words.size(); i-- > 0;) {
@@ -49,7 +56,7 @@ const v1::Topic* DeedCalled(const World& world, const std::string& word) {
 const v1::Kind* KindCalled(const World& world, TypedWords words) {
   const std::string noun = Fold(Joined(words));
   const v1::Kind* keyed = world.FindKind(noun);
-  if (keyed != nullptr) return keyed;
+  if (keyed != nullptr && Fold(keyed->noun()) == noun) return keyed;
   return FindIf(world.content().kinds(),
                 [&](const v1::Kind& kind) { return Fold(kind.noun()) == noun; });
 }
@@ -58,7 +65,7 @@ const v1::Kind* KindCalled(const World& world, TypedWords words) {
 v1::Likeness FigureCalled(const World& world, TypedWords words) {
   v1::Likeness figure;
   if (const size_t in = LastOf(words, {"in", "wearing"}); in > 0 && in + 1 < words.size()) {
-    figure.set_wears(Fold(Joined(words.subspan(in + 1))));
+    figure.set_wears(Fold(IfBrief(words.subspan(in + 1))));
     words = words.first(in);
   }
   if (words.empty() || IsOneOf(words[0], {"who", "somebody", "someone", "anybody", "anyone"}))
@@ -74,12 +81,13 @@ v1::Likeness FigureCalled(const World& world, TypedWords words) {
   for (size_t noun = 0; noun < bare.size(); ++noun) {
     const v1::Kind* kind = KindCalled(world, bare.subspan(noun));
     // "A tall stranger" is of no kind, but is still tall.
-    if (kind == nullptr && !(indefinite && noun + 1 == bare.size())) continue;
+    if (kind == nullptr && (!indefinite || noun + 1 < bare.size())) continue;
     if (kind != nullptr) figure.set_kind(kind->key());
+    if (IfBrief(bare).empty()) return figure;
     for (const std::string& adjective : bare.first(noun)) figure.add_looks(Fold(adjective));
     return figure;
   }
-  figure.set_name(Joined(words));
+  figure.set_name(IfBrief(words));
   return figure;
 }
 
@@ -95,15 +103,38 @@ void TakePlace(TypedWords& words, const PlaceFinder& find_place, v1::Deed& deed)
   }
 }
 
-// Takes "did not" and the like off the end. Returns whether it was a denial.
-bool TakeDenial(TypedWords& words) {
-  bool denied = false;
-  for (; !words.empty(); words = words.first(words.size() - 1)) {
-    const bool negative = IsOneOf(words.back(), {"not", "never", "didn't", "didnt", "hasn't"});
-    if (!negative && !IsOneOf(words.back(), {"did", "has", "have", "just"})) break;
-    denied |= negative;
+// Takes "yesterday", "with a knife" and the Place off the end, in any order.
+void TakeCircumstances(TypedWords& words, const PlaceFinder& find_place, v1::Deed& deed) {
+  for (size_t before = words.size() + 1; words.size() < before;) {
+    before = words.size();
+    while (!words.empty() &&
+           IsOneOf(words.back(), {"yesterday", "today", "tonight", "earlier", "just", "now", "last",
+                                  "night", "this", "morning", "evening"})) {
+      words = words.first(words.size() - 1);
+    }
+    if (deed.place().empty()) TakePlace(words, find_place, deed);
+    const size_t with = LastOf(words, {"with"});
+    if (words.size() == before && with > 0) words = words.first(with);
   }
-  return denied;
+}
+
+struct Auxiliaries {
+  bool denied = false;
+  bool passive = false;
+};
+
+// Takes "did not", "was" and the like off the end.
+Auxiliaries TakeAuxiliaries(TypedWords& words) {
+  Auxiliaries found;
+  for (; !words.empty(); words = words.first(words.size() - 1)) {
+    const std::string& word = words.back();
+    const bool negative = IsOneOf(word, {"not", "never", "didn't", "didnt", "hasn't", "wasn't"});
+    const bool passive = IsOneOf(word, {"was", "were", "been", "got", "wasn't"});
+    if (!negative && !passive && !IsOneOf(word, {"did", "has", "have", "just"})) break;
+    found.denied |= negative;
+    found.passive |= passive;
+  }
+  return found;
 }
 
 TypedWords WithoutLeading(TypedWords words, WordChoices fillers) {
@@ -126,10 +157,17 @@ std::optional<v1::Information> ParseTypedDeed(const World& world, v1::Purpose pu
   v1::Deed deed;
   TypedWords doer = words.first(at);
   TypedWords victim = WithoutLeading(words.subspan(at + 1), {"of", "about", "on", "at", "to"});
-  deed.set_denied(TakeDenial(doer) && !query);
-  TakePlace(victim, find_place, deed);
+  const Auxiliaries auxiliaries = TakeAuxiliaries(doer);
+  deed.set_denied(auxiliaries.denied && !query);
+  TakeCircumstances(victim, find_place, deed);
+  if (auxiliaries.passive) {
+    const size_t by = LastOf(victim, {"by"});
+    victim = std::exchange(doer, victim.subspan(std::min(by + 1, victim.size())));
+  }
+  // That is no tale of anybody.
+  if (!doer.empty() && IsOneOf(doer[0], {"nobody", "no", "noone", "none"})) return std::nullopt;
   if (const size_t to = LastOf(victim, {"to"}); to < victim.size()) {
-    deed.set_object(Joined(victim.first(to)));
+    deed.set_object(IfBrief(victim.first(to)));
     victim = victim.subspan(to + 1);
   }
   if (query) doer = WithoutLeading(doer, {"what", "is", "the", "any", "a", "an", "did", "who"});

@@ -149,7 +149,7 @@ class TypedDialogParser {
     return heard_ == nullptr || IsKnown(*heard_, topic, value);
   }
 
-  // A tale stays in the player's own words, which so reveal nothing of who or what exists.
+  // A tale is spoken in the player's own words, so only a creature's reply can confirm a guess.
   std::optional<TypedDialog> ParseTale(const WordList& words) const {
     const auto find_place = [&](const std::string& name) {
       return Normalized(name) == "here" ? &here_ : PlaceCalled(world_, here_, Normalized(name));

@@ -15,15 +15,28 @@ local function shop_for(customer)
   return refuse("Nobody is trading here.")
 end
 
----@param ware table
+---@param known string
 ---@param words string
 ---@return boolean
-local function is_called(ware, words)
-  local known = " " .. ware.words .. " " .. ware.name:lower() .. " "
+local function has_all(known, words)
   for word in words:lower():gmatch("%S+") do
-    if not known:find(" " .. word .. " ", 1, true) then return false end
+    if not (" " .. known:lower() .. " "):find(" " .. word .. " ", 1, true) then return false end
   end
   return true
+end
+
+---One that is listed by those words comes before one that only answers to them.
+---@param shop table
+---@param words string
+---@return table ware
+local function ware_called(shop, words)
+  for _, ware in ipairs(shop.sells) do
+    if has_all(ware.name, words) then return ware end
+  end
+  for _, ware in ipairs(shop.sells) do
+    if has_all(ware.words .. " " .. ware.name, words) then return ware end
+  end
+  return refuse("That is not for sale here.")
 end
 
 verb "list" {
@@ -45,15 +58,11 @@ verb "buy" {
   help = "Buy something that a shopkeeper lists.",
   run = function(act)
     local keeper, shop = shop_for(act.actor)
-    for _, ware in ipairs(shop.sells) do
-      if is_called(ware, act.words) then
-        if act.actor.gold < ware.price then refuse("You do not have " .. ware.price .. " gold.") end
-        act.actor.gold = act.actor.gold - ware.price
-        keeper:show("serve", { target = act.actor, object = act.actor:create(ware.kind) })
-        return "You pay " .. ware.price .. " gold."
-      end
-    end
-    refuse("That is not for sale here.")
+    local ware = ware_called(shop, act.words)
+    if act.actor.gold < ware.price then refuse("You do not have " .. ware.price .. " gold.") end
+    act.actor.gold = act.actor.gold - ware.price
+    keeper:show("serve", { target = act.actor, object = act.actor:create(ware.kind) })
+    return "You pay " .. ware.price .. " gold."
   end,
 }
 

@@ -2,10 +2,6 @@
 library.conversations = {}
 library.talking_range = 5
 
--- The first node is `start`. A node is {says, choices}, and a choice is {text, next, when, run}.
--- `when(player, speaker)` says whether it is offered, and `run(player, speaker)` may refuse.
-function library.conversation(kind, nodes) library.conversations[kind] = nodes end
-
 local function nodes_of(speaker)
   if library.conversations[speaker.kind] then return library.conversations[speaker.kind] end
   for kind, nodes in pairs(library.conversations) do
@@ -31,21 +27,22 @@ local function present(player, speaker, name)
     { with = speaker, node = name, says = node.says, choices = texts }
 end
 
-library.verb("talk", {
-  forms = "talk to <target>",
-  help = "Begin a conversation.",
-  target = "creature",
-  range = "any",
-  run = function(act)
-    if act.actor:distance(act.target) > library.talking_range then
-      refuse(act.target .. " is too far away.", "too_far")
-    end
-    if act.target.player or not nodes_of(act.target) then
-      refuse(act.target .. " has nothing to say.", "silent")
-    end
-    return present(act.actor, act.target, "start")
-  end,
-})
+local function begin(speaker, act)
+  if not act.actor.player then refuse() end
+  if act.actor:distance(speaker) > library.talking_range then
+    refuse(speaker .. " is too far away.", "too_far")
+  end
+  if speaker.player then refuse(speaker .. " has nothing to say.", "silent") end
+  return present(act.actor, speaker, "start")
+end
+
+-- The first node is `start`. A node is {says, choices}, and a choice is {text, next, when, run}.
+-- `when(player, speaker)` says whether it is offered, and `run(player, speaker)` may refuse.
+-- Any other kind is asked for the news, as in a world without this module.
+function library.conversation(key, nodes)
+  library.conversations[key] = nodes
+  kind(key) { instead = { talk = begin } }
+end
 
 library.verb("answer", {
   forms = "answer|choose <words>",

@@ -33,8 +33,9 @@ double MouthfulOf(const v1::Kind& food) {
 // The food chain of one kind.
 class DietChecker {
  public:
-  DietChecker(const v1::World& world, const v1::Kind& kind, std::vector<EcologyFault>& faults)
-      : world_(world), kind_(kind), faults_(faults) {
+  DietChecker(const v1::World& world, const std::set<std::string_view>& placed,
+              const v1::Kind& kind, std::vector<EcologyFault>& faults)
+      : world_(world), placed_(placed), kind_(kind), faults_(faults) {
     for (const auto* side : {&kind.brain().left(), &kind.brain().right()}) {
       for (const v1::LoopPlan& loop : *side) Read(loop);
     }
@@ -48,6 +49,7 @@ class DietChecker {
                     "Add the loop `forage: {eats: carcass}`.");
     if (!forages_ && needs_.contains("starve"))
       return Report("can starve, but never eats", "Add the loop `forage`.");
+    if (eats_anything_ && needs_.contains("starve")) CheckAnyFood();
     for (const std::string& prey : prey_) CheckPrey(prey);
   }
 
@@ -94,6 +96,24 @@ class DietChecker {
     }
   }
 
+  void CheckAnyFood() const {
+    const auto is_food = [&](const v1::Kind& each) {
+      const bool never_left =
+          IsA(each, "carcass") && std::ranges::none_of(placed_, [&](std::string_view key) {
+            return key != kind_.key() && each.key() == fmt::format("carcass/{}", key);
+          });
+      return MouthfulOf(each) > 0 && !never_left;
+    };
+    if (std::ranges::any_of(world_.kinds(), is_food)) return;
+    const v1::Kind* plant = FindIf(world_.kinds(), [](const v1::Kind& each) {
+      return IsA(each, "plant") && each.key() != "plant";
+    });
+    if (plant == nullptr)
+      return Report("forages, but the world has no food", "Add a plant, or something `edible`.");
+    Report(fmt::format("forages, but {} has no `bite`", Quote(plant->key())),
+           "Give the plant `life: {bite: 0.25}`.");
+  }
+
   void CheckPrey(const std::string& key) const {
     const std::vector<const v1::Kind*> kinds = KindsUnder(key);
     if (std::ranges::none_of(kinds, &v1::Kind::has_life))
@@ -118,6 +138,7 @@ class DietChecker {
   }
 
   const v1::World& world_;
+  const std::set<std::string_view>& placed_;
   const v1::Kind& kind_;
   std::vector<EcologyFault>& faults_;
   std::map<std::string, double> needs_;
@@ -137,7 +158,8 @@ std::vector<EcologyFault> FindEcologyFaults(const v1::World& world) {
   }
   std::vector<EcologyFault> faults;
   for (const v1::Kind& kind : world.kinds()) {
-    if (kind.has_brain() && placed.contains(kind.key())) DietChecker(world, kind, faults).Check();
+    if (kind.has_brain() && placed.contains(kind.key()))
+      DietChecker(world, placed, kind, faults).Check();
   }
   return faults;
 }

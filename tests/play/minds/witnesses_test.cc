@@ -203,6 +203,36 @@ TEST(Witnesses, APlayerCanStartARumourAndAnotherDenyIt) {
   EXPECT_GT(AttitudeOf(world, "guard", "Bob"), 0);
 }
 
+TEST(Witnesses, ADescriptionIsAskedAboutAndDeniedByItsMarks) {
+  Playground world(Hamlet("places: {start: {size: [2, 2], population: [guard]}}"));
+  Guest& ann = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  Exchange(world, ann, "tell guard that a monk in a red cloak killed the baker");
+  EXPECT_THAT(Exchange(world, bob, "ask guard about somebody in a red cloak"), HasSubstr("killed"));
+  EXPECT_THAT(Exchange(world, bob, "ask guard about a monk in a blue hat"),
+              Not(HasSubstr("killed")));
+  Exchange(world, bob, "tell guard tenderly that a monk in a blue hat did not kill the baker");
+  EXPECT_THAT(TalesOf(world, "guard"), ElementsAre("a monk in a red cloak killed a baker"));
+  Exchange(world, bob,
+           "tell guard tenderly that a stranger in the red cloak never killed the baker");
+  EXPECT_THAT(TalesOf(world, "guard"), IsEmpty());
+}
+
+TEST(Witnesses, ATaleIsUnderstoodAsPeoplePutIt) {
+  for (const auto& [said, believed] : std::vector<std::pair<std::string, std::vector<std::string>>>{
+           {"the baker was killed by Bob", {"Bob killed a baker"}},
+           {"the baker has been killed", {"somebody killed a baker"}},
+           {"Bob killed the baker last night", {"Bob killed a baker"}},
+           {"Bob killed the baker with a knife yesterday", {"Bob killed a baker"}},
+           {"buy gold at my shop killed the baker", {"somebody killed a baker"}},
+           {"the baker was not killed by Bob", {}},
+           {"nobody killed the baker", {}}}) {
+    Playground world(Hamlet("places: {start: {size: [2, 2], population: [guard]}}"));
+    Exchange(world, world.Join("Ann"), "tell guard that " + said);
+    EXPECT_EQ(TalesOf(world, "guard"), believed) << said;
+  }
+}
+
 TEST(Witnesses, NoDenialShakesAnEyewitness) {
   Playground world(Hamlet("places: {start: {size: [2, 2], population: [baker, guard]}}"));
   Guest& ann = world.Join("Ann");

@@ -97,6 +97,21 @@ places: {den: {population: [beast]}}
   EXPECT_THAT(warnings("{hunt: {prey: hare}}, {forage: {eats: carcass}}"), testing::IsEmpty());
 }
 
+TEST(MindKeys, AForagerThatEatsAnythingNeedsSomethingToEat) {
+  const auto warnings = [](const std::string& food) {
+    return Described(LoadWith(R"(
+kinds: {hare: {is: animal, mass: 4 kg, brain: {right: [{needs: {hunger: 1 h, starve: 1 h}}, forage]}}}
+places: {den: {population: [hare]}})",
+                              "kinds: {" + food + "}")
+                         .warnings);
+  };
+  EXPECT_THAT(warnings("moss: {is: plant}"),
+              ElementsAre(testing::HasSubstr(R"("moss" has no `bite`)")));
+  EXPECT_THAT(warnings("pebble: {is: item}"),
+              ElementsAre(testing::HasSubstr("the world has no food")));
+  EXPECT_THAT(warnings("moss: {is: plant, life: {bite: 0.5}}"), testing::IsEmpty());
+}
+
 TEST(MindKeys, ConditionsCannotBeMadeHugeByNamingEachOther) {
   std::string yaml = "conditions:\n  c0: hungry\n";
   for (int i = 1; i < 60; ++i) yaml += fmt::format("  c{0}: [c{1}, c{1}]\n", i, i - 1);

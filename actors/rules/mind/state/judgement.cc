@@ -148,11 +148,11 @@ void LookForDoer(v1::Belief& belief, const Scene& scene, MindState& mind) {
     Judge(belief, *thing, mind);
     if (deed.doer().identity() != 0 || IsParticular(mind.world, deed.doer())) continue;
     const v1::Likeness suspect = FigureOf(*thing, scene);
-    belief.set_entry(
-        mind.Chronicle(v1::ChronicleEntry::TYPE_BELIEF,
-                       fmt::format("met {}, and took that for {}", PhraseOf(mind.world, suspect),
-                                   PhraseOf(mind.world, deed.doer())),
-                       std::max(kLeastDeedWeight, std::abs(belief.weight())), belief.entry()));
+    belief.set_entry(mind.Chronicle(
+        v1::ChronicleEntry::TYPE_BELIEF,
+        fmt::format("met {}, and took that for the doer, {}", PhraseOf(mind.world, suspect),
+                    PhraseOf(mind.world, deed.doer())),
+        std::max(kLeastDeedWeight, std::abs(belief.weight())), belief.entry()));
   }
 }
 

@@ -27,6 +27,7 @@ kinds:
     adjectives: [sharp-eyed]
     description: Ask for "prices", then "buy" from her stall, or "sell" to it.
     contents: [{kind: coin, count: 10}]
+    brain: {left: [answer]}
 
   stall:
     adjectives: [striped]

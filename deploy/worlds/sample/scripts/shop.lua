@@ -5,11 +5,13 @@
 ---@return string
 local function coins(count) return count == 1 and "1 coin" or count .. " coins" end
 
+---@param customer Entity
 ---@return Entity pedlar
 ---@return Entity stall
-local function shop()
+local function shop(customer)
   local pedlar, stall = here:find("pedlar"), here:find("stall")
   if not (pedlar and stall) then refuse("Nobody is trading here.") end
+  if pedlar and pedlar:blame(customer) >= 0.2 then refuse("She will have nothing to do with you.") end
   return assert(pedlar), assert(stall)
 end
 
@@ -63,8 +65,8 @@ end
 verb "prices" {
   forms = { "prices" },
   help = "Ask a pedlar what things cost.",
-  run = function()
-    local pedlar, stall = shop()
+  run = function(act)
+    local pedlar, stall = shop(act.actor)
     local prices, list = {}, {}
     for _, ware in ipairs(stall:all("ware")) do
       local price = not part_of_ware(ware.holder) and price_of(ware)
@@ -81,7 +83,7 @@ verb "buy" {
   narration = "{subject} buy{s} {object}.",
   object = "lying",
   run = function(act)
-    local pedlar = shop()
+    local pedlar = shop(act.actor)
     local ware = assert(act.object)
     local price = on_stall(ware) and price_of(ware)
     if not price then return refuse(ware .. " is not for sale.") end
@@ -100,7 +102,7 @@ verb "sell" {
   narration = "{subject} sell{s} {object}.",
   object = "carried",
   run = function(act)
-    local pedlar, stall = shop()
+    local pedlar, stall = shop(act.actor)
     local ware = assert(act.object)
     if ware.holder ~= act.actor then refuse("You are not holding " .. ware .. ".") end
     local price = price_of(ware)
