@@ -83,11 +83,9 @@ PresenceLine LineFor(const Scene& scene, const Group& group, const std::string& 
   return {Capitalize(fmt::format("{} {} {}.", who, group.plural() ? "are" : "is", how)), who, how};
 }
 
-// Three or more sentences that would end alike become one, or a few if they are many. In a long
-// view, so do two.
+// Three or more sentences that would end alike become one, or a few if they are many.
 std::vector<std::string> AsProse(const std::vector<PresenceLine>& lines) {
-  constexpr size_t kLongView = 4;
-  const size_t fewest_joined = lines.size() >= kLongView ? 2 : 3;
+  constexpr size_t kFewestJoined = 3;
   constexpr size_t kMostJoined = 8;
   std::map<std::string_view, std::vector<std::string>> alike;
   for (const PresenceLine& line : lines) {
@@ -97,7 +95,7 @@ std::vector<std::string> AsProse(const std::vector<PresenceLine>& lines) {
   std::set<std::string_view> told;
   for (const PresenceLine& line : lines) {
     const std::span<const std::string> all = alike[line.how];
-    if (all.size() < fewest_joined) {
+    if (all.size() < kFewestJoined) {
       sentences.push_back(line.text);
     } else if (told.insert(line.how).second) {
       const size_t parts = (all.size() + kMostJoined - 1) / kMostJoined;

@@ -118,7 +118,8 @@ std::map<Handle, Handle> Perceiver::Resume(const v1::Continuation& continuation)
   std::map<Handle, Handle> given;
   for (const v1::Continuation::Sighted& sighted : continuation.things()) {
     const auto found = by_id.find(sighted.id());
-    if (found != by_id.end()) given[order.emplace_back(found->second)] = Handle{sighted.handle()};
+    if (found != by_id.end() && given.try_emplace(found->second, Handle{sighted.handle()}).second)
+      order.push_back(found->second);
   }
   // So that a name picks the same thing from several as it would have.
   tracker_.Reorder(order);

@@ -189,7 +189,8 @@ TEST_P(ReleasedStore, KeepsWhatPlayersHoldAndKnow) {
 
   EXPECT_EQ(server.Inspect("Bob").place(), "yard");
   ASSERT_EQ(server.Play("Bob", "west\n").status, 0);
-  EXPECT_THAT(server.Play("Ann", "look\n").out, HasSubstr("Bob is standing"));
+  EXPECT_THAT(server.Play("Ann", "look\n").out,
+              testing::ContainsRegex("Bob( is| are|,? [a-z ,]+ are) standing"));
 }
 
 TEST_P(ReleasedStore, KeepsScriptsPropertiesAndTimers) {

@@ -36,6 +36,7 @@ TEST(Simulator, PassesTheSeedsThatFoundFaults) {
         {"671", "an old session took its character back, and ran its commands"},
         {"958", "a failover put two logins in the wrong order"},
         {"1144", "a door took a request for a late copy, after the database had gone back"},
+        {"1183", "a character met its own ghost, from before its shard had moved"},
         {"3906", "a client took a lost history's result for that of a renumbered command"},
         {"4475", "an instance ended while a player's claim on it waited for the database"},
         {"5973", "a door took a request for a late copy, because two nodes' clocks differed"}}) {

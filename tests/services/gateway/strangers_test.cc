@@ -73,6 +73,7 @@ TEST_P(StrangersTest, TheOldestSilentStreamOfAnAddressIsEvictedOnWhicheverPort) 
   EXPECT_THAT(oldest.ReadToEnd().status,
               FailsWith(grpc::RESOURCE_EXHAUSTED, "too many calls that have not logged in"));
   EXPECT_TRUE(AwaitAnonymous(2));
+  EXPECT_TRUE(AwaitCount(Counter::kCallsShed, 1));
   EXPECT_EQ(meter.readings.Get().counters[Counter::kCallsShed], 1);
 }
 

@@ -68,7 +68,7 @@ void FarSide::Add(const v1::BorderNews::Tree& tree) {
   const v1::Carryover& root = tree.rows(0).state().carryover();
   const Entity* known = place_.contents().FindGhost(Handle{root.handle()});
   const auto is_here = [&](const v1::Row& row) {
-    return place_.contents().Find(Handle{row.state().carryover().handle()}) != nullptr;
+    return place_.contents().Find(EntityId{row.id()}) != nullptr;
   };
   if ((known == nullptr || known->state.carryover().steps() <= root.steps()) &&
       std::ranges::none_of(tree.rows(), is_here)) {

@@ -37,6 +37,8 @@ void PlaceContext::RemoveGhostsOf(const auto& rows) {
 Entity& PlaceContext::AddRows(std::span<const v1::Row> rows, bool arriving) {
   if (arriving) RemoveGhostsOf(rows);
   for (const v1::Row& row : rows) {
+    // It has had another handle since, if a shard has been loaded meanwhile.
+    if (Entity* ghost = contents_.FindGhost(EntityId{row.id()})) Remove(*ghost);
     const v1::Kind& kind = world_.kind(row.state().kind());
     v1::EntityState state = row.state();
     if (!arriving || !definition_.has_plot()) state.clear_carryover();

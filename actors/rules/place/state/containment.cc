@@ -80,6 +80,7 @@ Entity& Containment::AddGhost(EntityId id, const v1::Kind& kind, v1::EntityState
   ghost.owner = &owner;
   if (holder == nullptr) ghost.body.MoveTo(nullptr);
   ghosts_by_handle_[ghost.handle] = &ghost;
+  ghosts_by_id_[id] = &ghost;
   return ghost;
 }
 
@@ -118,6 +119,7 @@ void Containment::Remove(Entity& entity) {
   for (const Entity* gone : TreeOf(entity)) {
     if (gone->owner != nullptr) {
       ghosts_by_handle_.erase(gone->handle);
+      if (FindGhost(gone->id) == gone) ghosts_by_id_.erase(gone->id);
       ghosts_.erase(uint64_t{gone->visit});
       continue;
     }
@@ -142,6 +144,11 @@ Entity* Containment::Find(EntityId id) const {
 Entity* Containment::Find(Handle handle) const {
   const auto found = by_handle_.find(handle);
   return found == by_handle_.end() ? nullptr : found->second;
+}
+
+Entity* Containment::FindGhost(EntityId id) const {
+  const auto found = ghosts_by_id_.find(id);
+  return found == ghosts_by_id_.end() ? nullptr : found->second;
 }
 
 Entity* Containment::FindGhost(Handle handle) const {

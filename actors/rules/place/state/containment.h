@@ -156,6 +156,8 @@ class Containment {
   Entity* Find(EntityId id) const;
   Entity* Find(Handle handle) const;
   Entity* FindGhost(Handle handle) const;
+  // The latest, since for a moment after a shard is loaded an entity may have two.
+  Entity* FindGhost(EntityId id) const;
   Entity* FindEvenGhost(Handle handle) const {
     Entity* own = Find(handle);
     return own != nullptr ? own : FindGhost(handle);
@@ -188,6 +190,7 @@ class Containment {
   absl::flat_hash_map<Handle, Entity*> by_handle_;
   std::map<uint64_t, Entity> ghosts_;
   absl::flat_hash_map<Handle, Entity*> ghosts_by_handle_;
+  absl::flat_hash_map<EntityId, Entity*> ghosts_by_id_;
   std::map<const v1::Kind*, size_t> counts_;
   size_t creatures_ = 0;
   std::vector<Handle> added_stacks_;

@@ -26,10 +26,15 @@ test("a ware must be paid for", function()
   expect(ann:count("coin")):equals(1)
 end)
 
-test("she does not serve one whom she takes for a killer", function()
+test("she does not serve one whom she has seen to kill", function()
   local ann, bob = customer(3), player("Bob", { place = "fair" })
-  bob:must("tell pedlar tenderly that Ann killed the bruiser")
+  ann:must("walk to bruiser")
   wait(5)
+  for _ = 1, 40 do
+    if total("bruiser") == 0 then break end
+    ann:try("strike bruiser")
+    wait(2)
+  end
   ann:cannot("buy cudgel", "nothing to do with you")
   bob:must("prices")
 end)
