@@ -108,7 +108,7 @@ bool ContradictsOwnEyes(const v1::Belief& told, const MindState& mind) {
 }
 
 // Guilty or not, it has a denial to spread, and a grudge against the teller.
-void TakeOffence(v1::Belief accusation, const Event& event, std::string_view how,
+void TakeOffence(const v1::Belief& accusation, const Event& event, std::string_view how,
                  const Scene& scene, MindState& mind) {
   const v1::Topic& topic = mind.beliefs.TopicOf(accusation);
   v1::Deed deed = accusation.information().deed();
@@ -167,7 +167,7 @@ void HearOfDeed(v1::Belief told, const Event& event, std::string_view how, const
     return HeedDenial(told.information(), told.trust() * (1 + attitude), how, cause, mind);
   }
   if (IsOneself(deed.doer())) {
-    if (topic.harm() > 0) TakeOffence(std::move(told), event, how, scene, mind);
+    if (topic.harm() > 0) TakeOffence(told, event, how, scene, mind);
     return;
   }
   // It knows best what has been done to it.

@@ -11,7 +11,7 @@ local function coins(count) return count == 1 and "1 coin" or count .. " coins" 
 local function shop(customer)
   local pedlar, stall = here:find("pedlar"), here:find("stall")
   if not (pedlar and stall) then refuse("Nobody is trading here.") end
-  if pedlar and pedlar:blame(customer) >= 0.2 then refuse("She will have nothing to do with you.") end
+  if assert(pedlar):blame(customer) >= 0.2 then refuse("She will have nothing to do with you.") end
   return assert(pedlar), assert(stall)
 end
 
