@@ -152,6 +152,9 @@ class LandscapeReader {
                "Keep it in one.");
       } else if (region->has_instanced()) {
         refuse("is only in instances", "Join it by an exit.");
+      } else if (place.players_only() || place.max_players() > 0 || place.max_occupants() > 0) {
+        refuse("limits who may enter, but a border lets anybody over",
+               "Remove `players_only`, `max_players` and `max_occupants`, or join it by an exit.");
       } else if (!first.has_ground()) {
         continue;
       } else if (place.ground().cell() != first.ground().cell()) {

@@ -167,8 +167,9 @@ void PointAtPieces(const std::string& whole, const Landscape& landscape, v1::Wor
         piece_with_exit([&](const v1::Exit& exit) { return exit.door() == door.key(); }));
   }
   for (v1::Playable& playable : *world.mutable_playable()) {
-    if (playable.start() == whole && playable.has_position())
-      playable.set_start(key_at(playable.position()));
+    if (playable.start() != whole || !playable.has_position()) continue;
+    playable.set_start(key_at(playable.position()));
+    if (playable.death().wakes() == whole) playable.mutable_death()->set_wakes(playable.start());
   }
 }
 

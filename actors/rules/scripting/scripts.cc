@@ -147,7 +147,13 @@ void Scripts::Index() {
     for (auto [each, end] = by_owner.equal_range({of_place, key}); each != end; ++each)
       reactions_[owner].push_back(each->second);
   };
-  for (const v1::Place& place : content_.places()) add(&place, true, WholeKeyOf(place));
+  for (const v1::Place& place : content_.places()) {
+    add(&place, true, WholeKeyOf(place));
+    // A Place that is cut starts once, in the piece that has its key.
+    if (place.key() == WholeKeyOf(place)) continue;
+    std::erase_if(reactions_[&place],
+                  [](const Reaction* each) { return each->trigger == Trigger::kStart; });
+  }
   for (const v1::Kind& kind : content_.kinds()) {
     add(&kind, false, kind.key());
     for (const std::string& ancestor : kind.lineage()) add(&kind, false, ancestor);

@@ -44,7 +44,9 @@ const Entity* WhoIsInTheWay(PlaceContext& place, const Entity& door) {
   const double metres =
       Distance(ground->CentreOf(shut->box.first), ground->CentreOf(shut->box.last)) +
       (2 * ground->cell_size()) + place.definition().extent().z();
-  for (const Entity* near : place.lasting().Near(place.SpotOf(door), metres)) {
+  std::vector<Entity*> all = place.lasting().Near(place.SpotOf(door), metres);
+  for (Entity* ghost : place.lasting().GhostsNear(place.SpotOf(door), metres)) all.push_back(ghost);
+  for (const Entity* near : all) {
     if (NeedsFooting(*near) && shut->Covers(*ground, ground->CellAt(place.SpotOf(*near))))
       return near;
   }

@@ -77,7 +77,7 @@ Yaml WriteLandscapes(const Atlas& atlas, Warnings& warnings) {
                    error.problem().remedy());
       continue;
     }
-    if (places.size() == 0) {
+    if (places.empty()) {
       warnings.Add({file.native()}, "none of its maps adjoin, so only warps join them");
     } else {
       landscapes.Set(keys.Take(Slug(file.stem().native(), "landscape")),

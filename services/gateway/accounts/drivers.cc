@@ -35,7 +35,7 @@ absl::StatusOr<Entrant> AdmitDriver(Store& store, const v1::World& world, const 
   if (!token.ok() && !absl::IsNotFound(token.status())) return ForPlayer(token.status());
   if (!token.ok() || token->expires <= WallTime())
     return absl::UnauthenticatedError("the admin token is wrong, has expired or has been revoked");
-  const absl::Status out_of_scope = absl::PermissionDeniedError(
+  absl::Status out_of_scope = absl::PermissionDeniedError(
       fmt::format("the admin token {} allows only {}", token->name, fmt::join(token->scope, ", ")));
   // Before the creature is looked for, or any token could find out which ids there are.
   const auto drives = [](const std::string& entry) { return entry.starts_with(kDriveScope); };

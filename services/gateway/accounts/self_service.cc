@@ -148,8 +148,9 @@ absl::Status SelfService::SetPassword(const Account& account, const std::string&
   Disconnect(account, "Your password has been changed.");
   auto granted =
       records_.GrantToken<v1::ManageAccountResponse>(*changed, accounts_.options().token_lifetime);
-  if (granted.ok()) response = *std::move(granted);
-  return ForPlayer(granted.status());
+  if (!granted.ok()) return ForPlayer(granted.status());
+  response = *std::move(granted);
+  return absl::OkStatus();
 }
 
 absl::Status SelfService::Link(const Account& account, const v1::Credential& credential) {
@@ -187,9 +188,9 @@ absl::Status SelfService::Delete(const Account& account, const AccountCharacter*
         return store.CharactersOf(account.id);
       });
   if (!marked.ok()) return ForPlayer(marked.status());
-  const absl::Status deleted =
-      character != nullptr ? records_.Delete({character, 1}, "You have deleted this character.")
-                           : records_.Delete(*marked, "You have deleted your account.");
+  absl::Status deleted = character != nullptr
+                             ? records_.Delete({character, 1}, "You have deleted this character.")
+                             : records_.Delete(*marked, "You have deleted your account.");
   if (deleted.ok()) return deleted;
   log::Warning("deletion not finished",
                {{"name", account.name}, {"cause", std::string(deleted.message())}});

@@ -145,6 +145,30 @@ TEST_P(AcrossABorder, OneStepsOverToTakeAThing) {
   EXPECT_THAT(world.AuditProblems(), IsEmpty());
 }
 
+TEST_P(AcrossABorder, OneWhoHasSteppedOverStaysUntilSheWalks) {
+  Playground world(
+      Fields("", "population: [{kind: loaf, at: [-8, 0]}]", "kinds: {loaf: {is: item}}"));
+  Guest& ann = world.Join("Ann");
+  ann("take loaf");
+  world.Wait(seconds(60));
+  EXPECT_EQ(PlaceWith(world, "Ann"), "east");
+  WalkTo(world, ann, "-7 0");
+  EXPECT_EQ(PlaceWith(world, "Ann"), "west");
+}
+
+TEST_P(AcrossABorder, ADoorIsNotShutOnOneFromBeyond) {
+  Playground world(Fields("", "population: [{kind: hatch, at: [-9.5, 0]}]",
+                          "kinds: {hatch: {is: door, state: open, blocks: wall}}"));
+  Guest& ann = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  WalkTo(world, bob, "4 0");
+  WalkTo(world, ann, "0.5 0");
+  ASSERT_EQ(PlaceWith(world, "Ann"), "west");
+  EXPECT_EQ(bob("close door"), "Something is in the way.");
+  WalkTo(world, ann, "-2 0");
+  EXPECT_THAT(bob("close door"), HasSubstr("You close"));
+}
+
 TEST_P(AcrossABorder, OfTwoWhoReachForOneThingOneGetsIt) {
   Playground world(
       Fields("", "population: [{kind: loaf, at: [-8, 0]}]", "kinds: {loaf: {is: item}}"));
@@ -340,6 +364,16 @@ TEST(ALandscape, IsPerceivedAlikeWholeAndCutInFour) {
     }
   }
   EXPECT_GT(compared, 2 * whole.scenes.size());
+}
+
+TEST(ALandscape, ThatIsCutStartsOnce) {
+  Playground world({WalledYard("landscapes: {yard: {cut: yard, into: [2, 2]}}"), R"(-- One more.
+place "yard" { start = function(self) self:create("well") end }
+)"});
+  world.Settle();
+  EXPECT_EQ(std::ranges::count(world.Rows(), "well",
+                               [](const v1::Row& row) { return row.state().kind(); }),
+            2);
 }
 
 TEST(ALandscape, HidesWhatAWallBeyondTheBorderHides) {

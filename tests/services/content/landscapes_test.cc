@@ -20,6 +20,7 @@ places:
   a: {ground: {rows: ["..", ".#"]}, population: [{kind: item, at: [0.5, 0.5]}]}
   b: {ground: {rows: ["."]}}
   c: {ground: {cell: 2 m, rows: ["."]}}
+  d: {ground: {rows: ["."]}, max_players: 1}
 )";
 
 TEST(Landscapes, AreOneGroundWithWallsWhereNoPlaceIs) {
@@ -61,6 +62,7 @@ TEST(Landscapes, NameWhatIsWrongWithThem) {
            {"{places: {a: [0, 0], c: [2, 0]}}", "the side of a `cell`"},
            {"{places: {a: [0, 0], home: [2, 0]}}", "has no ground"},
            {"{places: {a: [0, 0], bb: [2, 0]}}", "unknown Place"},
+           {"{places: {a: [0, 0], d: [2, 0]}}", "limits who may enter"},
            {"{places: {a: [0]}}", "two whole numbers"},
            {"{places: {a: [0, 0], b: [100000, 0]}}", "spans more than"},
            {"{places: {a: [0, 0]}, overlap: 5 m}", "at least 50 m"},

@@ -175,7 +175,7 @@ const v1::Place* Borders::PlaceWithExitNear(Vec from, Vec to) const {
 
 const v1::Place* Borders::NextPlaceOf(const Entity& creature) const {
   const v1::Place& own = place_.definition();
-  if (empty() || creature.holder != nullptr) return nullptr;
+  if (empty() || creature.holder != nullptr || creature.state.seat() != 0) return nullptr;
   const Vec spot = WhereaboutsOf(place_, creature);
   const double outside = BoundsOf(own).MetresFrom(spot);
   // Stepping over would cut its speech short, or have it forget the exit that it is bound for.
@@ -204,10 +204,10 @@ void Borders::Watch(Entity& creature, Millis wait) {
   const bool may_step =
       NextPlaceOf(creature) != nullptr || !creature.pending_speech.empty() ||
       (walking && (by_exit || to_go < 0 || plot.MetresFrom(motion.to) > kOverstepMetres));
-  if (!may_step) return place_.timers().Cancel(key);
-
+  // One that has stepped over for a command stays until it walks, as it may be trading or talking.
   const bool stays = !walking && creature.state.carryover().steps_for_command() > 0;
-  wait = std::max(wait, stays ? kStaysAfterCommand : Millis(0));
+  if (!may_step || stays) return place_.timers().Cancel(key);
+
   if (walking && exit_ahead == nullptr && to_go > 0) {
     const std::chrono::duration<double> soonest(to_go / Distance(motion.velocity(), Vec()));
     wait = std::max(wait, std::chrono::ceil<Millis>(std::min<std::chrono::duration<double>>(

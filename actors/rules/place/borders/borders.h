@@ -23,8 +23,6 @@ class Borders {
   static constexpr double kOverstepMetres = 2;
   // Within this of an exit, it goes to the Place that has the exit.
   static constexpr double kNearExitMetres = 1.5;
-  // One that has stepped over for a command stays this long, in case it has another.
-  static constexpr Millis kStaysAfterCommand = std::chrono::seconds(5);
 
   Borders(PlaceContext& place, Travel& travel);
 

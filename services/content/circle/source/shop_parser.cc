@@ -87,7 +87,8 @@ void AddShop(std::optional<Shop> shop, SourceLocation source, Records& records,
   if (std::erase_if(shop->products, is_missing) > 0)
     warnings.Count(source, "shops' products that do not exist are left out");
   warnings.Count(source, "shops' rooms, hours, messages and tempers are not carried over");
-  records.shops[shop->keeper] = *std::move(shop);
+  const int keeper = shop->keeper;
+  records.shops[keeper] = *std::move(shop);
 }
 
 }  // namespace
