@@ -86,7 +86,7 @@ class GatewayTest : public testing::Test {
                                 const google::protobuf::Message& request,
                                 const Metadata& metadata) {
     Response response;
-    const absl::Status status = CallUnary(port, path, request, metadata, response);
+    absl::Status status = CallUnary(port, path, request, metadata, response);
     if (!status.ok()) return status;
     return response;
   }
