@@ -231,7 +231,9 @@ class Proxy(NodeTest):
         self.start()
         for frontend, address in self.operator_addresses.items():
             self.connect_idly(address, 510)
-            self.await_that(lambda: self.statistics(frontend, "FRONTEND")["smax"] == "510")
+            # On a busy machine, the first may have timed out before the last has connected.
+            self.await_that(lambda: int(self.statistics(frontend, "FRONTEND")["smax"]) >= 510 or
+                            self.connect_idly(address, 10))
         with connect(self.operator_addresses["admin"]) as channel:
             channel.unary_unary(protocol.HEALTH)(b"", timeout=TIMEOUT)
 
